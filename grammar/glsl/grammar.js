@@ -1,0 +1,192 @@
+/**
+ * GLSL, small and generous: type names are identifiers, qualifiers come in any order, and any
+ * declaration may stand in any scope. The checker knows the version and gives the better message.
+ */
+
+const QUALIFIERS = [
+  'const', 'in', 'out', 'inout', 'attribute', 'varying', 'uniform', 'buffer', 'shared',
+  'centroid', 'sample', 'patch', 'flat', 'smooth', 'noperspective', 'invariant', 'precise',
+  'coherent', 'volatile', 'restrict', 'readonly', 'writeonly', 'lowp', 'mediump', 'highp',
+];
+
+// Keywords in every version. The other keywords are names wherever only a name fits.
+const RESERVED = [
+  'const', 'in', 'out', 'inout', 'uniform', 'struct', 'if', 'else', 'for', 'while', 'do',
+  'switch', 'default', 'break', 'continue', 'discard', 'return', 'true', 'false',
+];
+
+// Loosest first.
+const BINARY_OPERATORS = [
+  ['||'], ['^^'], ['&&'], ['|'], ['^'], ['&'], ['==', '!='], ['<', '>', '<=', '>='],
+  ['<<', '>>'], ['+', '-'], ['*', '/', '%'],
+];
+const ASSIGNMENT_OPERATORS = ['=', '+=', '-=', '*=', '/=', '%=', '<<=', '>>=', '&=', '^=', '|='];
+
+const PREC = { ASSIGNMENT: 1, BINARY: 2, UNARY: 20, POSTFIX: 21 };
+
+const list = (rule) => seq(rule, repeat(seq(',', rule)));
+
+module.exports = grammar({
+  name: 'glsl',
+
+  word: ($) => $.identifier,
+  reserved: { global: () => RESERVED },
+  extras: ($) => [/\s|\\\r?\n/, $.comment, $.directive],
+  inline: ($) => [$._statement, $._declaration, $._expressions, $._initializer, $._condition],
+
+  // `a[2] b;` and `a[2] = b;` start alike.
+  conflicts: ($) => [[$.type, $._expression]],
+
+  rules: {
+    source_file: ($) =>
+      repeat(choice($.function_definition, $._declaration, $.bare_type, $.empty_statement)),
+
+    // Declarations
+
+    _declaration: ($) =>
+      choice(
+        $.variable_declaration,
+        $.struct_declaration,
+        $.block_declaration,
+        $.qualifier_declaration,
+        $.precision_declaration,
+        $.function_declaration,
+      ),
+
+    variable_declaration: ($) => seq(optional($.qualifiers), $.type, list($.declarator), ';'),
+    struct_declaration: ($) => prec(1, seq(optional($.qualifiers), $.struct, ';')),
+    bare_type: ($) => seq($.type, ';'),
+    qualifier_declaration: ($) => seq($.qualifiers, optional(list($.identifier)), ';'),
+    precision_declaration: ($) => seq('precision', $.qualifier, $.type, ';'),
+    block_declaration: ($) =>
+      seq($.qualifiers, field('name', $.identifier), $.members, optional($.declarator), ';'),
+
+    declarator: ($) =>
+      seq(
+        field('name', $.identifier),
+        repeat($.array_size),
+        optional(seq('=', field('value', $._initializer))),
+      ),
+    array_size: ($) => seq('[', optional($._expression), ']'),
+    _initializer: ($) => choice($._expression, $.initializer_list),
+    initializer_list: ($) => seq('{', optional(seq(list($._initializer), optional(','))), '}'),
+
+    type: ($) => seq(choice($.identifier, $.struct), repeat($.array_size)),
+    struct: ($) => seq('struct', optional(field('name', $.identifier)), $.members),
+    members: ($) => seq('{', repeat1($.variable_declaration), '}'),
+
+    qualifiers: ($) => repeat1(choice($.qualifier, $.layout, $.subroutine)),
+    qualifier: () => choice(...QUALIFIERS),
+    layout: ($) => seq('layout', '(', list($.layout_item), ')'),
+    layout_item: ($) => seq(field('name', $.identifier), optional(seq('=', $._expression))),
+    subroutine: ($) => seq('subroutine', optional(seq('(', list($.identifier), ')'))),
+
+    function_definition: ($) => seq($.prototype, field('body', $.compound_statement)),
+    function_declaration: ($) => seq($.prototype, ';'),
+    prototype: ($) =>
+      seq(optional($.qualifiers), $.type, field('name', $.identifier), $.parameters),
+    parameters: ($) => seq('(', optional(list($.parameter)), ')'),
+    parameter: ($) => seq(optional($.qualifiers), $.type, optional($.declarator)),
+
+    // Statements
+
+    _statement: ($) =>
+      choice(
+        $._declaration,
+        $.compound_statement,
+        $.expression_statement,
+        $.empty_statement,
+        $.if_statement,
+        $.switch_statement,
+        $.case_label,
+        $.for_statement,
+        $.while_statement,
+        $.do_statement,
+        $.jump_statement,
+        $.return_statement,
+        $.attributed_statement,
+      ),
+
+    compound_statement: ($) => seq('{', repeat($._statement), '}'),
+    expression_statement: ($) => seq($._expressions, ';'),
+    empty_statement: () => ';',
+    if_statement: ($) =>
+      prec.right(
+        seq('if', '(', $._expressions, ')', $._statement, optional(seq('else', $._statement))),
+      ),
+    switch_statement: ($) => seq('switch', '(', $._expressions, ')', $.compound_statement),
+    case_label: ($) => seq(choice(seq('case', $._expressions), 'default'), ':'),
+    for_statement: ($) =>
+      seq(
+        'for',
+        '(',
+        field('initializer', choice($._declaration, $.expression_statement, $.empty_statement)),
+        optional(field('condition', $._condition)),
+        ';',
+        optional(field('step', $._expressions)),
+        ')',
+        field('body', $._statement),
+      ),
+    while_statement: ($) => seq('while', '(', $._condition, ')', $._statement),
+    do_statement: ($) => seq('do', $._statement, 'while', '(', $._expressions, ')', ';'),
+    _condition: ($) => choice($._expressions, $.condition_declaration),
+    condition_declaration: ($) => seq(optional($.qualifiers), $.type, $.declarator),
+    jump_statement: () => seq(choice('break', 'continue', 'discard'), ';'),
+    return_statement: ($) => seq('return', optional($._expressions), ';'),
+    attributed_statement: ($) => seq('[', '[', list($._expression), ']', ']', $._statement),
+
+    // Expressions
+
+    _expressions: ($) => choice($._expression, $.comma_expression),
+    comma_expression: ($) => seq($._expression, repeat1(seq(',', $._expression))),
+
+    _expression: ($) =>
+      choice(
+        $.identifier,
+        $.number,
+        $.boolean,
+        $.string,
+        $.parenthesized_expression,
+        $.call_expression,
+        $.index_expression,
+        $.member_expression,
+        $.postfix_expression,
+        $.unary_expression,
+        $.binary_expression,
+        $.conditional_expression,
+        $.assignment_expression,
+      ),
+
+    parenthesized_expression: ($) => seq('(', $._expressions, ')'),
+    call_expression: ($) =>
+      prec(PREC.POSTFIX, seq(field('callee', $._expression), '(', optional(list($._expression)), ')')),
+    // The index is absent in a constructor such as `float[](1.0, 2.0)`.
+    index_expression: ($) => prec(PREC.POSTFIX, seq($._expression, '[', optional($._expressions), ']')),
+    member_expression: ($) => prec(PREC.POSTFIX, seq($._expression, '.', field('member', $.identifier))),
+    postfix_expression: ($) => prec(PREC.POSTFIX, seq($._expression, choice('++', '--'))),
+    unary_expression: ($) =>
+      prec(PREC.UNARY, seq(choice('+', '-', '!', '~', '++', '--'), $._expression)),
+    binary_expression: ($) =>
+      choice(
+        ...BINARY_OPERATORS.flatMap((operators, level) =>
+          operators.map((operator) =>
+            prec.left(PREC.BINARY + level, seq($._expression, operator, $._expression)),
+          ),
+        ),
+      ),
+    // The last operand may be an assignment: `a ? b : c = d` assigns to `c`.
+    conditional_expression: ($) =>
+      prec.right(PREC.ASSIGNMENT, seq($._expression, '?', $._expressions, ':', $._expression)),
+    assignment_expression: ($) =>
+      prec.right(PREC.ASSIGNMENT, seq($._expression, choice(...ASSIGNMENT_OPERATORS), $._expression)),
+
+    // Tokens
+
+    identifier: () => /[A-Za-z_]\w*/,
+    number: () => token(choice(/0[xX]\w*/, /(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?\w*/)),
+    boolean: () => choice('true', 'false'),
+    string: () => /"([^"\\\n]|\\.)*"/,
+    comment: () => token(choice(/\/\/(\\\r?\n|[^\n])*/, /\/\*[^*]*\*+([^/*][^*]*\*+)*\//)),
+    directive: () => /#(\\\r?\n|\/\*[^*]*\*+([^/*][^*]*\*+)*\/|[^\n])*/,
+  },
+});
