@@ -1,0 +1,3 @@
+from shaderlens.cli.main import main
+
+raise SystemExit(main())

@@ -1,0 +1,1 @@
+"""Built-in types, functions and variables, as tables that load on demand."""

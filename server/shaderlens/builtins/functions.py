@@ -1,0 +1,189 @@
+"""Built-in functions. A name's rows become overloads only when a shader calls it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from functools import cache, lru_cache
+from itertools import product
+
+from shaderlens.builtins.keywords import TEXEL_KINDS, builtin_type, keywords
+from shaderlens.model.symbols import PRECISION_NAMES, Builtin, Function, Parameter, Qualifiers
+from shaderlens.model.types import (
+    BOOL,
+    FLOAT,
+    INT,
+    KINDS,
+    UINT,
+    Array,
+    Kind,
+    Numeric,
+    Opaque,
+    Type,
+    numeric,
+)
+from shaderlens.target.dialect import Dialect
+from shaderlens.target.gate import gate
+from shaderlens.target.tables import expand_braces, gated_rows
+
+_KINDS = {kind.name[0]: kind for kind in KINDS}
+_SAME_SIZE = {"F": FLOAT, "I": INT, "U": UINT, "B": BOOL}
+_DIRECTIONS = {"out": {"out"}, "inout": {"in", "out"}}
+_IMAGE_ADDRESSES = (
+    "image:1D/2D/3D/2DRect/Cube/Buffer/1DArray/2DArray/CubeArray image, ivecI P",
+    "image:2DMS/2DMSArray image, ivecI P, int sample",
+)
+_ROW = re.compile(r"(?:(\w+): )?(.*) (\w+)\((.*)\) \| ([^|]*)(?: \| (.*))?")
+_HANDLE = re.compile(r"(g?)([a-zA-Z]+):([\w/]*)")
+_CHOICES = re.compile(r"\{(.*?)\}")
+
+Overloads = dict[tuple[Type, ...], Function]
+
+
+@cache
+def _index() -> dict[str, list[tuple[str, str]]]:
+    rows: dict[str, list[tuple[str, str]]] = {}
+    for where, row in gated_rows(__file__, "functions.txt"):
+        pattern = row[: row.index("(")].rpartition(" ")[2]
+        for name in expand_braces(pattern) if "{" in pattern else (pattern,):
+            rows.setdefault(name, []).append((where, row))
+    return rows
+
+
+def function_names() -> list[str]:
+    return list(_index())
+
+
+def overloads(name: str, dialect: Dialect) -> Overloads:
+    """Those that the dialect has, by parameter types."""
+    return _available(name, dialect) if name in _index() else {}
+
+
+@lru_cache(maxsize=2048)
+def _available(name: str, dialect: Dialect) -> Overloads:
+    found: Overloads = {}
+    words = keywords(dialect)
+    kinds = frozenset(kind for kind in KINDS if words.get(kind.name))
+    for where, row in _index()[name]:
+        for function in _expand(name, where, row, kinds) if gate(where).allows(dialect) else ():
+            if function.builtin and gate(function.builtin.where).allows(dialect):
+                found.setdefault(function.types, function)
+    return found
+
+
+def overloads_anywhere(name: str) -> list[Function]:
+    rows = _index().get(name, ())
+    return [each for where, row in rows for each in _expand(name, where, row, frozenset(KINDS))]
+
+
+@cache
+def _expand(name: str, where: str, row: str, kinds: frozenset[Kind]) -> list[Function]:
+    functions = []
+    for plain in _plain_rows(row):
+        fields = _ROW.fullmatch(plain)
+        assert fields is not None, row
+        letters, result, own_name, parameters, instruction, tree_name = fields.groups()
+        if own_name != name:
+            continue
+        gated = f"{where} @frag" if parameters.endswith("bias") else where
+        builtin = Builtin(gated, instruction, tree_name or name)
+        declared = [parameter.split() for parameter in parameters.split(", ") if parameter]
+        words = {result.split()[-1], *(parameter[-2] for parameter in declared)}
+        for kind in (_KINDS[letter] for letter in letters or "f"):
+            for shape, handle in product(_shapes(kind, words), _handles(kind, parameters)):
+                if kind in kinds:
+                    functions.append(_overload(name, result, declared, builtin, shape, handle))
+    return functions
+
+
+def _plain_rows(row: str) -> Iterator[str]:
+    """Spells out choices and optional parameters."""
+    if choices := _CHOICES.search(row):
+        for choice in choices[1].split(","):
+            yield from _plain_rows(row.replace(choices[0], choice, 1).replace("$", choice))
+    elif "IMAGE" in row:
+        yield from (row.replace("IMAGE", address) for address in _IMAGE_ADDRESSES)
+    elif optional := re.search(r", \[(.*?)\]", row):
+        yield row.replace(optional[0], "")
+        yield row.replace(optional[0], f", {optional[1]}")
+    else:
+        yield row
+
+
+def _shapes(kind: Kind, words: set[str]) -> list[Numeric]:
+    sizes = (2, 3, 4)
+    if "M" in words:
+        return [numeric(kind, rows, columns) for columns in sizes for rows in sizes]
+    if "Q" in words:
+        return [numeric(kind, size, size) for size in sizes]
+    counts = (1, *sizes) if "T" in words else sizes if "V" in words else (1,)
+    return [numeric(kind, count) for count in counts]
+
+
+def _handles(kind: Kind, parameters: str) -> list[Type | None]:
+    handle = _HANDLE.match(parameters)
+    if handle is None:
+        return [None]
+    prefixes = TEXEL_KINDS if handle[1] else (kind.prefix,)
+    shapes = handle[3].split("/")
+    return [builtin_type(prefix + handle[2] + shape) for shape in shapes for prefix in prefixes]
+
+
+def _overload(
+    name: str,
+    result: str,
+    declared: list[list[str]],
+    builtin: Builtin,
+    shape: Numeric,
+    handle: Type | None,
+) -> Function:
+    parameters = tuple(
+        Parameter(words[-1], _type(words[-2], shape, handle), _qualifiers(tuple(words[:-2])))
+        for words in declared
+    )
+    *precision, result_word = result.split()
+    types = tuple(parameter.type for parameter in parameters)
+    result_type = _type(result_word, shape, handle)
+    return Function(
+        name, types, parameters, result_type, _qualifiers(tuple(precision)).precision, builtin
+    )
+
+
+@cache
+def _qualifiers(words: tuple[str, ...]) -> Qualifiers:
+    precision = sum(PRECISION_NAMES.index(word) for word in words if word in PRECISION_NAMES)
+    flags = _DIRECTIONS.get(words[0], {"in"}) if words else {"in"}
+    return Qualifiers("parameter", precision, frozenset(flags))
+
+
+@cache
+def _type(word: str, shape: Numeric, handle: Type | None) -> Type:
+    if word.endswith("]"):
+        return Array(_type(word[:-3], shape, handle), int(word[-2]))
+    if word in _SAME_SIZE:
+        return shape.of_kind(_SAME_SIZE[word])
+    if word in ("T", "V", "M", "Q"):
+        return shape
+    rows, columns = shape.rows, shape.columns
+    sizes = {"S": (1,), "V3": (3,), "Mt": (columns, rows), "Mc": (rows,), "Mr": (columns,)}
+    if word in sizes:
+        return numeric(shape.kind, *sizes[word])
+    return builtin_type(word) or _type_for_handle(word, handle)
+
+
+def _type_for_handle(word: str, handle: Type | None) -> Type:
+    assert isinstance(handle, Opaque), word
+    if ":" in word:
+        return handle
+    if word == "gvec4":
+        return numeric(handle.texel, 4)
+    axes, layered = handle.axes, handle.axes + handle.is_arrayed
+    sizes = {
+        "D": axes,
+        "C": layered,
+        "R": max(layered + 1, 3),
+        "Q": axes + 1,
+        "S": layered - (handle.dimension == "Cube"),
+        "I": min(layered, 3),
+    }
+    return numeric(INT if word[0] == "i" else FLOAT, sizes[word[-1]])

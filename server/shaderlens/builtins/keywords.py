@@ -1,0 +1,67 @@
+"""Which words are keywords in a dialect, and the types that they name."""
+
+from __future__ import annotations
+
+import re
+from functools import cache, lru_cache
+
+from shaderlens.model.types import FLOAT, INT, KINDS, UINT, VOID, Family, Opaque, Type, numeric
+from shaderlens.target.dialect import Dialect
+from shaderlens.target.gate import gate
+from shaderlens.target.tables import expand_braces, gated_rows
+
+TEXEL_KINDS = {"": FLOAT, "i": INT, "u": UINT}
+
+_NUMERIC = re.compile(r"(\w*?)(?:vec([2-4])|mat([2-4])(?:x([2-4]))?)")
+_OPAQUE = re.compile(r"([iu]?)(sampler|texture|image|subpassInput)(\w*)")
+_SCALARS = {kind.name: kind for kind in KINDS}
+_PREFIXES = {kind.prefix: kind for kind in KINDS}
+_FAMILIES: dict[str, Family] = {
+    "sampler": "sampler",
+    "texture": "texture",
+    "image": "image",
+    "subpassInput": "subpassInput",
+}
+
+
+@cache
+def keyword_gates() -> dict[str, tuple[str, str]]:
+    """For each word, where it is a keyword and where else it is reserved."""
+    gates = {}
+    for heading, row in gated_rows(__file__, "keywords.txt"):
+        where, _, reserved = heading.partition(" | ")
+        for pattern in row.split():
+            gates.update(dict.fromkeys(expand_braces(pattern), (where, reserved or "never")))
+    return gates
+
+
+@lru_cache(maxsize=64)
+def keywords(dialect: Dialect) -> dict[str, bool]:
+    """The words that cannot be names: true if they have a use, false if only reserved."""
+    gates = keyword_gates()
+    allowed = {words: gate(words).allows(dialect) for pair in {*gates.values()} for words in pair}
+    return {
+        word: allowed[where]
+        for word, (where, reserved) in gates.items()
+        if allowed[where] or allowed[reserved]
+    }
+
+
+@cache
+def _type_named(name: str) -> Type | None:
+    if name in _SCALARS:
+        return numeric(_SCALARS[name])
+    shape = _NUMERIC.fullmatch(name)
+    if shape and shape[1] in _PREFIXES:
+        rows, columns = shape[2] or shape[4] or shape[3], shape[3] or 1
+        return numeric(_PREFIXES[shape[1]], int(rows), int(columns))
+    if name in ("sampler", "samplerShadow"):
+        return Opaque(name, "filter")
+    if opaque := _OPAQUE.fullmatch(name):
+        return Opaque(name, _FAMILIES[opaque[2]], TEXEL_KINDS[opaque[1]], opaque[3])
+    return {"void": VOID, "atomic_uint": Opaque(name, "counter", UINT)}.get(name)
+
+
+def builtin_type(name: str) -> Type | None:
+    """The type that a keyword names, in whichever dialect has it."""
+    return _type_named(name) if name in keyword_gates() else None

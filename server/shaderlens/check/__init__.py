@@ -1,0 +1,1 @@
+"""The checking of expressions and statements, which languages share."""

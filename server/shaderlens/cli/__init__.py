@@ -1,0 +1,1 @@
+"""The command line. Imports are lazy, because start-up time counts."""

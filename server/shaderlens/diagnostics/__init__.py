@@ -1,0 +1,1 @@
+"""What the analyzer has to say, apart from how it is shown."""

@@ -1,0 +1,70 @@
+"""The stable name of each kind of diagnostic. `docs/diagnostics.md` says what each one means."""
+
+from enum import StrEnum
+
+
+class Code(StrEnum):
+    # The file and the preprocessor
+    ENCODING = "encoding"
+    LIMIT = "limit"
+    STRAY_CHARACTER = "stray-character"
+    DIRECTIVE = "bad-directive"
+    ERROR_DIRECTIVE = "error-directive"
+    CONDITIONAL = "unmatched-conditional"
+    CONDITION = "bad-condition"
+    MACRO_DEFINITION = "macro-definition"
+    MACRO_INVOCATION = "macro-invocation"
+    INCLUDE = "include-not-found"
+
+    # The dialect
+    VERSION = "bad-version"
+    EXTENSION = "bad-extension"
+    WRONG_VERSION = "wrong-version"
+    WRONG_STAGE = "wrong-stage"
+    WRONG_API = "wrong-api"
+    UNSUPPORTED = "unsupported"
+
+    # Syntax and names
+    SYNTAX = "syntax"
+    LITERAL = "bad-literal"
+    RESERVED_NAME = "reserved-name"
+    UNDECLARED = "undeclared-identifier"
+    REDEFINITION = "redefinition"
+    REDECLARATION = "bad-redeclaration"
+    MISUSED_NAME = "misused-name"
+
+    # Expressions
+    TYPE_MISMATCH = "type-mismatch"
+    OPERANDS = "wrong-operands"
+    NOT_WRITABLE = "not-writable"
+    NOT_READABLE = "not-readable"
+    NOT_CONSTANT = "not-constant"
+    INDEX = "bad-index"
+    MEMBER = "no-such-member"
+    SWIZZLE = "bad-swizzle"
+    CONSTRUCTOR = "bad-constructor"
+    NO_OVERLOAD = "no-matching-overload"
+    AMBIGUOUS_CALL = "ambiguous-call"
+    ARGUMENT = "bad-argument"
+
+    # Statements
+    CONTROL_FLOW = "misplaced-statement"
+    SWITCH = "bad-switch"
+    RETURN = "bad-return"
+
+    # Declarations
+    TYPE = "type-not-allowed"
+    ARRAY_SIZE = "array-size"
+    INITIALIZER = "bad-initializer"
+    QUALIFIER = "bad-qualifier"
+    PRECISION = "precision"
+    LAYOUT = "bad-layout"
+    OVERLAP = "overlapping-location"
+    SIGNATURE = "bad-signature"
+    RESOURCE_LIMIT = "resource-limit"
+
+    # The whole shader
+    ENTRY_POINT = "missing-entry-point"
+    MISSING_BODY = "missing-body"
+    RECURSION = "recursion"
+    LINK = "link"

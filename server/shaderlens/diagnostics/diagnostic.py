@@ -1,0 +1,52 @@
+"""A problem as a phase finds it, and a diagnostic once it has been placed in a file."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Literal, NamedTuple
+
+from shaderlens.diagnostics.codes import Code
+from shaderlens.source.text import Span
+
+Severity = Literal["error", "warning", "hint"]
+
+
+class Problem(NamedTuple):
+    """Its offsets are relative to the piece of text that was examined, so it can be cached."""
+
+    code: Code
+    start: int
+    end: int
+    token: str
+    reason: str
+    severity: Severity = "error"
+    help: str = ""
+
+    @property
+    def message(self) -> str:
+        return f"'{self.token}' : {self.reason}"
+
+    def at(self, span: Span, includes: tuple[Span, ...] = ()) -> Diagnostic:
+        return Diagnostic(self.code, self.severity, self.message, span, self.help, includes)
+
+
+class Diagnostic(NamedTuple):
+    code: Code
+    severity: Severity
+    message: str
+    span: Span
+    help: str
+    includes: tuple[Span, ...]
+    """The `#include` lines that lead to the span's file, outermost first."""
+
+
+def has_errors(diagnostics: Iterable[Diagnostic]) -> bool:
+    return any(diagnostic.severity == "error" for diagnostic in diagnostics)
+
+
+class ProblemError(Exception):
+    """Abandons the piece of work that the problem was found in."""
+
+    def __init__(self, code: Code, start: int, end: int, token: str, reason: str) -> None:
+        self.problem = Problem(code, start, end, token, reason)
+        super().__init__(self.problem.message)

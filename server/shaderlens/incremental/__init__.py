@@ -1,0 +1,1 @@
+"""The two mechanisms that keep the cost of an edit small."""

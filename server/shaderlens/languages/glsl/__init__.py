@@ -1,0 +1,1 @@
+"""GLSL's declarations, qualifiers, conversions and constructors."""

@@ -1,0 +1,1 @@
+"""The typed model as a readable tree."""

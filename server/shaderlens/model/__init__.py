@@ -1,0 +1,1 @@
+"""The typed model: what the checker builds and everything else reads."""

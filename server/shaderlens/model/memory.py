@@ -1,0 +1,84 @@
+"""Where a value's parts lie in a buffer, and how many locations it takes in an interface."""
+
+from __future__ import annotations
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from shaderlens.model.symbols import Variable
+from shaderlens.model.types import Array, Numeric, Struct, Type
+
+
+class Rules(NamedTuple):
+    packing: str
+    row_major: bool = False
+
+    def within(self, variable: Variable) -> Rules:
+        order = variable.qualifiers.layout.get("matrix")
+        return self._replace(row_major=order == "row_major") if order else self
+
+
+class Extent(NamedTuple):
+    alignment: int
+    size: int
+    stride: int = 0
+    """Between an array's elements, or a matrix's columns or rows."""
+    offsets: tuple[int, ...] = ()
+
+
+def round_up(number: int, multiple: int) -> int:
+    return -(-number // multiple) * multiple
+
+
+@lru_cache(maxsize=4096)
+def extent(type: Type, rules: Rules) -> Extent:
+    if isinstance(type, Struct):
+        return _of_struct(type, rules)
+    if isinstance(type, Array):
+        return _repeated(extent(type.element, rules), type.length, rules)
+    if not isinstance(type, Numeric):
+        return Extent(4, 4)
+    transposed = type.is_matrix and rules.row_major
+    count, components = (type.rows, type.columns) if transposed else (type.columns, type.rows)
+    width = type.kind.bits // 8
+    aligned = 1 if rules.packing == "scalar" else components + (components == 3)
+    vector = Extent(width * aligned, width * components)
+    return _repeated(vector, count, rules) if type.is_matrix else vector
+
+
+def _aggregate_alignment(alignment: int, rules: Rules) -> int:
+    return alignment if rules.packing in ("std430", "scalar") else round_up(alignment, 16)
+
+
+def _repeated(element: Extent, count: int, rules: Rules) -> Extent:
+    alignment = _aggregate_alignment(element.alignment, rules)
+    stride = round_up(element.size, alignment)
+    unused = stride - element.size if rules.packing == "scalar" and count else 0
+    return Extent(alignment, stride * count - unused, stride)
+
+
+def _of_struct(type: Struct, rules: Rules) -> Extent:
+    offsets = []
+    alignment, offset, size = 1, 0, 0
+    for member in type.members:
+        own = extent(member.type, rules.within(member))
+        layout = member.qualifiers.layout
+        offset = round_up(layout.get("offset", offset), max(own.alignment, layout.get("align", 1)))
+        offsets.append(offset)
+        offset += own.size
+        alignment, size = max(alignment, own.alignment), max(size, offset)
+    alignment = _aggregate_alignment(alignment, rules)
+    padded = size if rules.packing == "scalar" else round_up(size, alignment)
+    return Extent(alignment, padded, 0, tuple(offsets))
+
+
+@lru_cache(maxsize=4096)
+def location_count(type: Type, per_value: bool = False) -> int:
+    """A uniform takes one location for each scalar, vector or matrix: that is `per_value`."""
+    if isinstance(type, Struct):
+        return sum(location_count(member.type, per_value) for member in type.members)
+    if isinstance(type, Array):
+        return max(type.length, 1) * location_count(type.element, per_value)
+    if isinstance(type, Numeric) and not per_value:
+        return type.columns * (2 if type.rows * type.kind.bits > 128 else 1)
+    return 1

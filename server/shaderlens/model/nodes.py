@@ -1,0 +1,207 @@
+"""The typed tree. It keeps what was written: a constant expression still has its operands.
+
+Offsets are relative to the top-level declaration that a node is in.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from shaderlens.model.symbols import NO_PRECISION, Function, Value, Variable
+from shaderlens.model.types import ERROR, Type
+from shaderlens.source.text import Located
+
+
+class Node:
+    start: int
+    end: int
+
+    def children(self) -> Sequence[Node | None]:
+        return ()
+
+    def walk(self) -> Iterator[Node]:
+        pending: list[Node | None] = [self]
+        while pending:
+            if node := pending.pop():
+                yield node
+                pending += reversed(node.children())
+
+
+class Expression(Node):
+    precision = NO_PRECISION
+    """Of the result."""
+    operation = NO_PRECISION
+    """The precision that the result is computed at, where that can differ."""
+    value: Value | None = None
+    specialized = False
+    root: Variable | None = None
+    """The variable that this is, or is a part of."""
+    flags: frozenset[str] = frozenset()
+    """Those of the root and of each member on the way from it."""
+
+    def __init__(
+        self, at: Located, type: Type, operands: Sequence[Expression], mark: Located | None = None
+    ) -> None:
+        self.start = at.start
+        self.end = at.end
+        self.type = type
+        self.operands = operands
+        self.mark = mark
+        """The token that stands for it: its operator, name or literal."""
+
+    @property
+    def fixed_value(self) -> Value | None:
+        return None if self.specialized else self.value
+
+    def children(self) -> Sequence[Node | None]:
+        return self.operands
+
+
+class Invalid(Expression):
+    def __init__(self, at: Located, operands: Sequence[Expression] = ()) -> None:
+        super().__init__(at, ERROR, operands)
+
+
+class Literal(Expression):
+    pass
+
+
+class Reference(Expression):
+    root: Variable
+
+
+class Operation(Expression):
+    operator: str
+
+
+class Unary(Operation):
+    pass
+
+
+class Increment(Operation):
+    is_prefix: bool
+
+
+class Binary(Operation):
+    pass
+
+
+class Assign(Operation):
+    pass
+
+
+class Conditional(Expression):
+    pass
+
+
+class Comma(Expression):
+    pass
+
+
+class Index(Expression):
+    pass
+
+
+class Field(Expression):
+    member: Variable
+    index: int
+
+
+class Swizzle(Expression):
+    components: list[int]
+
+
+class Length(Expression):
+    pass
+
+
+class Convert(Expression):
+    """An implicit conversion."""
+
+
+class Construct(Expression):
+    pass
+
+
+class Call(Expression):
+    function: Function
+
+
+class Statement(Node):
+    attributes: Sequence[str] = ()
+
+    def __init__(self, at: Located) -> None:
+        self.start = at.start
+        self.end = at.end
+
+
+class Block(Statement):
+    def __init__(self, at: Located, statements: list[Node]) -> None:
+        super().__init__(at)
+        self.statements = statements
+
+    def children(self) -> Sequence[Node | None]:
+        return self.statements
+
+
+class Declarations(Block):
+    """The variables of one declaration. It opens no scope."""
+
+
+class Declare(Statement):
+    def __init__(self, variable: Variable, initializer: Expression | None = None) -> None:
+        super().__init__(variable)
+        self.variable = variable
+        self.initializer = initializer
+
+    def children(self) -> Sequence[Node | None]:
+        return (self.initializer,)
+
+
+class If(Statement):
+    def __init__(self, at: Located, condition: Expression, branches: list[Node]) -> None:
+        super().__init__(at)
+        self.condition = condition
+        self.branches = branches
+
+    def children(self) -> Sequence[Node | None]:
+        return (self.condition, *self.branches)
+
+
+class Switch(Block):
+    selector: Expression
+
+    def children(self) -> Sequence[Node | None]:
+        return (self.selector, *self.statements)
+
+
+class Jump(Statement):
+    def __init__(self, at: Located, keyword: str, value: Expression | None) -> None:
+        super().__init__(at)
+        self.keyword = keyword
+        self.value = value
+
+    def children(self) -> Sequence[Node | None]:
+        return (self.value,)
+
+
+class Label(Jump):
+    pass
+
+
+class Loop(Statement):
+    body: Node
+    tests_first = True
+    initializer: Node | None = None
+    declaration: Node | None = None
+    """Of a variable in the condition. It runs before each test."""
+    condition: Expression | None = None
+    step: Expression | None = None
+
+    def children(self) -> Sequence[Node | None]:
+        return (self.initializer, self.declaration, self.condition, self.body, self.step)
+
+
+class Definition(Block):
+    function: Function
+    parameters: list[Variable]

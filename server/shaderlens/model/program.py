@@ -1,0 +1,45 @@
+"""A whole checked shader, as the back ends take it."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from shaderlens.model.nodes import Definition, Node
+from shaderlens.model.symbols import Signature, Variable
+from shaderlens.model.types import Type
+from shaderlens.target.dialect import Dialect
+from shaderlens.target.stage import Stage
+
+_PER_VERTEX = {
+    (Stage.GEOMETRY, "in"),
+    (Stage.TESSELLATION_CONTROL, "in"),
+    (Stage.TESSELLATION_CONTROL, "out"),
+    (Stage.TESSELLATION_EVALUATION, "in"),
+}
+
+
+class Program(NamedTuple):
+    dialect: Dialect
+    entry: str
+    items: list[tuple[int, Node]]
+    """Declarations and definitions, each with the offset in the preprocessed text that it counts from."""
+    variables: dict[str, Variable]
+    """By key, the last declaration of each global. Arrays that were sized by use have a size."""
+    functions: dict[Signature, tuple[int, Definition]]
+    """Those that the entry point reaches."""
+    modes: Mapping[str, Any]
+    """What declarations such as `layout(triangles) in;` said, by storage and name: `in primitive`."""
+
+
+def is_per_vertex(variable: Variable, stage: Stage | None) -> bool:
+    """Whether its outer array dimension runs over the vertices of a primitive or patch."""
+    storage, _, flags, _ = variable.qualifiers
+    if variable.is_builtin and variable.semantic:
+        return False
+    return (stage, storage) in _PER_VERTEX and "patch" not in flags
+
+
+def interface_type(variable: Variable, stage: Stage | None) -> Type:
+    """The type that takes up locations."""
+    return variable.type.element if is_per_vertex(variable, stage) else variable.type

@@ -1,0 +1,192 @@
+"""Types. Precision is no part of them: it belongs to variables and expressions."""
+
+from __future__ import annotations
+
+from functools import cache
+from typing import TYPE_CHECKING, Literal
+
+if TYPE_CHECKING:
+    from shaderlens.model.nodes import Expression
+    from shaderlens.model.symbols import Variable
+
+Category = Literal["float", "int", "uint", "bool"]
+
+
+class Kind:
+    """What a component of a scalar, vector or matrix is."""
+
+    def __init__(self, name: str, prefix: str, category: Category, bits: int) -> None:
+        self.name = name
+        self.prefix = prefix
+        self.category = category
+        self.bits = bits
+        self.is_float = category == "float"
+        self.is_integer = category in ("int", "uint")
+        self.takes_precision = bits == 32 and category != "bool"
+
+
+BOOL = Kind("bool", "b", "bool", 32)
+INT = Kind("int", "i", "int", 32)
+UINT = Kind("uint", "u", "uint", 32)
+FLOAT = Kind("float", "", "float", 32)
+DOUBLE = Kind("double", "d", "float", 64)
+KINDS = (BOOL, INT, UINT, FLOAT, DOUBLE)
+
+
+class Type:
+    """Two types are the same if they compare equal."""
+
+    is_scalar = is_vector = is_matrix = False
+    takes_precision = has_opaque = has_array = has_specialized_size = False
+    length = 0
+    """How many elements, columns or components indexing can reach. 0 is none or not yet known."""
+    size = 0
+    """How many scalars a value has."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self.element: Type = self
+        """What indexing gives."""
+        self.base: Type = self
+        """What is left when all array dimensions are taken away."""
+        self.leaves: frozenset[Type] = frozenset((self,))
+        """The types in it that are neither arrays nor structures."""
+
+    def __repr__(self) -> str:
+        return self.name
+
+    def has_kind(self, *categories: Category) -> bool:
+        return any(kind.category in categories for kind in self.kinds())
+
+    def kinds(self) -> set[Kind]:
+        return {leaf.kind for leaf in self.leaves if isinstance(leaf, Numeric)}
+
+
+VOID = Type("void")
+STRING = Type("string")
+ERROR = Type("<error>")
+"""The type of whatever follows from a mistake. Nothing more is reported about it."""
+
+
+class Numeric(Type):
+    """A scalar, vector or matrix. There is one object for each, made by `numeric`."""
+
+    def __init__(self, kind: Kind, rows: int, columns: int) -> None:
+        shape = f"vec{rows}" if columns == 1 else f"mat{columns}x{rows}"
+        shape = shape[:4] if rows == columns else shape
+        super().__init__(kind.name if rows == 1 else kind.prefix + shape)
+        self.kind = kind
+        self.rows = rows
+        self.columns = columns
+        self.size = rows * columns
+        self.takes_precision = kind.takes_precision
+        self.is_scalar = rows == 1
+        self.is_matrix = columns > 1
+        self.is_vector = not self.is_scalar and not self.is_matrix
+        if not self.is_scalar:
+            self.length = columns if self.is_matrix else rows
+            self.element = numeric(kind, self.size // self.length)
+
+    def of_kind(self, kind: Kind) -> Numeric:
+        return numeric(kind, self.rows, self.columns)
+
+
+_shared_numeric = cache(Numeric)
+
+
+def numeric(kind: Kind, rows: int = 1, columns: int = 1) -> Numeric:
+    return _shared_numeric(kind, rows, columns)
+
+
+BOOL_TYPE, INT_TYPE, UINT_TYPE, FLOAT_TYPE = map(numeric, (BOOL, INT, UINT, FLOAT))
+
+Family = Literal["sampler", "texture", "image", "subpassInput", "filter", "counter"]
+
+
+class Opaque(Type):
+    """A handle. A `sampler` is a `texture` joined with a `filter`, which GLSL calls `sampler`."""
+
+    takes_precision = has_opaque = True
+
+    def __init__(self, name: str, family: Family, texel: Kind = FLOAT, shape: str = "") -> None:
+        super().__init__(name)
+        self.family = family
+        self.texel = texel
+        self.shape = shape
+        self.is_shadow = "Shadow" in shape
+        self.is_arrayed = "Array" in shape
+        self.is_multisample = "MS" in shape
+        dimensions = ("Rect", "1D", "3D", "Cube", "Buffer")
+        self.dimension = next((name for name in dimensions if name in shape), "2D")
+        self.axes = {"1D": 1, "Buffer": 1, "3D": 3, "Cube": 3}.get(self.dimension, 2)
+
+
+class Struct(Type):
+    """A structure, or the members of an interface block."""
+
+    def __init__(self, name: str, members: list[Variable], is_block: bool = False) -> None:
+        super().__init__(name)
+        self.members = members
+        self.is_block = is_block
+        self.indices = {member.name: index for index, member in enumerate(members)}
+        types = [member.type for member in members]
+        self.size = sum(type.size for type in types)
+        self.leaves = frozenset().union(*(type.leaves for type in types))
+        self.has_opaque = any(type.has_opaque for type in types)
+        self.has_array = any(type.has_array for type in types)
+        self.has_specialized_size = any(type.has_specialized_size for type in types)
+
+
+class Array(Type):
+    """With an `extent`, a specialization constant gives the length, and `length` is its default."""
+
+    has_array = True
+
+    def __init__(self, element: Type, length: int, extent: Expression | None = None) -> None:
+        inner = element.name.removeprefix(element.base.name)
+        super().__init__(f"{element.base.name}[{length or ''}]{inner}")
+        self.element = element
+        self.base = element.base
+        self.leaves = element.leaves
+        self.length = length
+        self.extent = extent
+        self.size = element.size * length
+        self.takes_precision = element.takes_precision
+        self.has_opaque = element.has_opaque
+        self.has_specialized_size = extent is not None or element.has_specialized_size
+        named = extent.root if extent and not extent.operands else None
+        self._identity = (element, length, named or extent)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Array) and self._identity == other._identity
+
+    def __hash__(self) -> int:
+        return hash(self._identity)
+
+
+def is_unsized(type: Type) -> bool:
+    return isinstance(type, Array) and not type.length
+
+
+def is_block(type: Type) -> bool:
+    return isinstance(type.base, Struct) and type.base.is_block
+
+
+def is_integer_scalar(type: Type) -> bool:
+    return type.is_scalar and isinstance(type, Numeric) and type.kind.is_integer
+
+
+def parts(type: Type) -> list[Type]:
+    """The types of the members, elements, columns or components, in order."""
+    if isinstance(type, Struct):
+        return [member.type for member in type.members]
+    return [type.element] * type.length
+
+
+def dimensions(type: Type) -> list[Array]:
+    """The array and the arrays in it, outermost first."""
+    found = []
+    while isinstance(type, Array):
+        found.append(type)
+        type = type.element
+    return found

@@ -1,0 +1,1 @@
+"""Macros, conditionals and includes, with a map back to the source."""

@@ -1,0 +1,194 @@
+"""Macro expansion. Only the text at an invocation is tokenized; the rest is passed on in slices."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from shaderlens.diagnostics.codes import Code
+from shaderlens.diagnostics.diagnostic import Problem, ProblemError
+from shaderlens.preprocess.macros import Macro
+from shaderlens.preprocess.source_map import Fragment, Segment
+from shaderlens.preprocess.tokens import IDENTIFIER, TOKEN, Token, is_identifier
+
+MAX_EXPANDED_TOKENS = 500_000
+MAX_ARGUMENT_DEPTH = 200
+
+MacroLookup = Callable[[str, int], Macro | None]
+"""Gives the macro that a name stands for at an offset."""
+
+
+class Expander:
+    """Expands one piece. `in_condition` makes it answer `defined`."""
+
+    def __init__(self, lookup: MacroLookup, in_condition: bool = False) -> None:
+        self.problems: list[Problem] = []
+        self.ran_out = False
+        """An invocation was, or could have been, still going on at the end of the text."""
+        self._lookup = lookup
+        self._in_condition = in_condition
+        self._text = ""
+        self._position = 0
+        self._budget = MAX_EXPANDED_TOKENS
+
+    def expand_text(self, text: str) -> Fragment:
+        self._text = text
+        parts: list[str] = []
+        segments: list[Segment] = []
+        size = 0
+
+        def put(output: str, start: int, end: int, padding: str) -> None:
+            nonlocal size
+            if output:
+                segments.append(Segment(size, len(output), start, end))
+            parts.append(output + padding)
+            size += len(parts[-1])
+
+        for name in IDENTIFIER.finditer(text):
+            start, copied = name.start(), self._position
+            if start < copied or not self._lookup(name[0], start):
+                continue
+            put(text[copied:start], copied, start, " ")
+            self._position = name.end()
+            for token in self._expand([Token(name[0], start, name.end())], depth=0):
+                put(token.text, token.start, token.end, " ")
+            put("", 0, 0, "\n" * text.count("\n", start, self._position))
+        put(text[self._position :], self._position, len(text), "")
+        return Fragment("".join(parts), segments, self.problems)
+
+    def expand_tokens(self, tokens: list[Token]) -> list[Token]:
+        return self._expand(tokens[::-1], depth=1)
+
+    def _expand(self, pending: list[Token], depth: int) -> list[Token]:
+        """`pending` is a stack. At depth 0 an invocation may go on into the text."""
+        output: list[Token] = []
+        while pending:
+            token = pending.pop()
+            if self._in_condition and token.text == "defined":
+                output.append(self._defined(token, pending))
+                continue
+            macro = None if token.text in token.hidden else self._lookup(token.text, token.start)
+            if macro is None or (macro.parameters is not None and not self._opens(pending, depth)):
+                output.append(token)
+                continue
+            replacement = self._replace(macro, token, pending, depth)
+            self._budget -= len(replacement) + 1
+            if self._budget < 0 or depth > MAX_ARGUMENT_DEPTH:
+                reason = (
+                    f"more than {MAX_EXPANDED_TOKENS:,} tokens"
+                    f" or {MAX_ARGUMENT_DEPTH} nested invocations"
+                )
+                raise ProblemError(Code.LIMIT, token.start, token.end, "macro expansion", reason)
+            pending += reversed(replacement)
+        return output
+
+    def _opens(self, pending: list[Token], depth: int) -> bool:
+        if pending or depth:
+            return bool(pending) and pending[-1].text == "("
+        following = TOKEN.search(self._text, self._position)
+        self.ran_out |= following is None
+        return following is not None and following[0] == "("
+
+    def _next(self, pending: list[Token], depth: int) -> Token | None:
+        if pending or depth:
+            return pending.pop() if pending else None
+        match = TOKEN.search(self._text, self._position)
+        if match is None:
+            self.ran_out = True
+            return None
+        self._position = match.end()
+        return Token(match[0], match.start(), match.end())
+
+    def _replace(self, macro: Macro, name: Token, pending: list[Token], depth: int) -> list[Token]:
+        if macro.parameters is None:
+            site = name._replace(hidden=name.hidden | {macro.name})
+            return self._substitute(macro, site, {}, depth)
+        resume = self._position
+        collected = self._arguments(pending, depth)
+        if collected is None:
+            self._position = resume
+            self._report(name, "macro expansion", f"End of input in macro {macro.name}")
+            return [name._replace(hidden=name.hidden | {macro.name})]
+        arguments, close = collected
+        hidden = (name.hidden & close.hidden) | {macro.name}
+        site = Token(name.text, min(name.start, close.start), max(name.end, close.end), hidden)
+        given, wanted = len(arguments), len(macro.parameters)
+        if given != wanted and (wanted or arguments != [[]]):
+            amount = "Too few args in Macro" if given < wanted else "Too many args in macro"
+            self._report(site, "macro expansion", f"{amount} {macro.name}")
+            arguments += [[]] * (wanted - given)
+        bound = dict(zip(macro.parameters, arguments, strict=False))
+        return self._substitute(macro, site, bound, depth)
+
+    def _arguments(self, pending: list[Token], depth: int) -> tuple[list[list[Token]], Token] | None:
+        self._next(pending, depth)
+        arguments: list[list[Token]] = [[]]
+        parentheses = braces = 0
+        while token := self._next(pending, depth):
+            self._budget -= 1
+            text = token.text
+            if text == ")" and not parentheses:
+                return arguments, token
+            if text == "," and not parentheses and braces <= 0:
+                arguments.append([])
+                continue
+            parentheses += (text == "(") - (text == ")")
+            braces += (text == "{") - (text == "}")
+            arguments[-1].append(token)
+        return None
+
+    def _substitute(
+        self, macro: Macro, site: Token, arguments: dict[str, list[Token]], depth: int
+    ) -> list[Token]:
+        _, start, end, hidden = site
+        words = [token.text for token in macro.body]
+        expanded: dict[str, list[Token]] = {}
+        runs: list[list[Token]] = []
+        for index, word in enumerate(words):
+            before = words[index - 1] if index else ""
+            after = words[index + 1] if index + 1 < len(words) else ""
+            if word == "##" and not (before and after):
+                self._report(site, "##", "unexpected location")
+            if word == "##" or (word == "#" and after in arguments):
+                continue
+            if word not in arguments:
+                run = [Token(word, start, end, hidden)]
+            elif before == "#":
+                spelling = " ".join(token.text for token in arguments[word]).replace('"', '\\"')
+                run = [Token(f'"{spelling}"', start, end, hidden)]
+            elif "##" in (before, after):
+                run = _hide(arguments[word], hidden)
+            else:
+                if word not in expanded:
+                    expanded[word] = _hide(self._expand(arguments[word][::-1], depth + 1), hidden)
+                run = expanded[word]
+            if before == "##" and runs:
+                run = self._paste(runs.pop(), run, site)
+            runs.append(run)
+        return [token for run in runs for token in run]
+
+    def _paste(self, left: list[Token], right: list[Token], site: Token) -> list[Token]:
+        if not left or not right:
+            return left + right
+        text = left[-1].text + right[0].text
+        if not TOKEN.fullmatch(text):
+            self._report(site, "##", "combined token is invalid")
+            return left + right
+        return [*left[:-1], site._replace(text=text), *right[1:]]
+
+    def _defined(self, operator: Token, pending: list[Token]) -> Token:
+        parenthesized = self._opens(pending, depth=1) and pending.pop()
+        name = pending.pop() if pending else operator
+        if name is operator or not is_identifier(name.text):
+            raise ProblemError(
+                Code.CONDITION, name.start, name.end, "defined", "expected an identifier"
+            )
+        if parenthesized and (not pending or pending.pop().text != ")"):
+            raise ProblemError(Code.CONDITION, name.start, name.end, "defined", "expected ')'")
+        return Token("1" if self._lookup(name.text, name.start) else "0", operator.start, name.end)
+
+    def _report(self, at: Token, token: str, reason: str) -> None:
+        self.problems.append(Problem(Code.MACRO_INVOCATION, at.start, at.end, token, reason))
+
+
+def _hide(tokens: list[Token], hidden: frozenset[str]) -> list[Token]:
+    return [Token(text, start, end, hidden | own) for text, start, end, own in tokens]

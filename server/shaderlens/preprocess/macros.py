@@ -1,0 +1,60 @@
+"""Macro definitions."""
+
+from __future__ import annotations
+
+from itertools import pairwise
+
+from shaderlens.diagnostics.codes import Code
+from shaderlens.diagnostics.diagnostic import ProblemError
+from shaderlens.preprocess.tokens import Token, is_identifier, tokenize
+
+
+class Macro:
+    def __init__(self, name: str, parameters: list[str] | None, body: list[Token]) -> None:
+        self.name = name
+        self.parameters = parameters
+        self.body = body
+        self.paste = next((token for token in body if token.text == "##"), None)
+
+    def difference(self, other: Macro) -> str:
+        """Says why one is not a harmless repetition of the other, if it is not."""
+        if (self.parameters is None) != (other.parameters is None):
+            return "function-like versus object-like"
+        if len(self.parameters or ()) != len(other.parameters or ()):
+            return "different number of arguments"
+        if self.parameters != other.parameters:
+            return "different argument names"
+        return "different substitutions" if self._spelling() != other._spelling() else ""
+
+    def _spelling(self) -> tuple[list[str], list[bool]]:
+        gaps = [left.end < right.start for left, right in pairwise(self.body)]
+        return [token.text for token in self.body], gaps
+
+
+def object_macro(name: str, body: str) -> Macro:
+    return Macro(name, None, tokenize(body))
+
+
+def parse_definition(tokens: list[Token]) -> Macro:
+    """Reads what follows `#define`, which starts with a name."""
+    name, *rest = tokens
+    if not rest or rest[0].text != "(" or rest[0].start != name.end:
+        return Macro(name.text, None, rest)
+    close = next((index for index, token in enumerate(rest) if token.text == ")"), None)
+    if close is None:
+        raise _malformed(rest[0], "missing parenthesis")
+    parameters: list[str] = []
+    for index in range(1, close, 2):
+        parameter, separator = rest[index], rest[index + 1]
+        if not is_identifier(parameter.text) or index == close - 2:
+            raise _malformed(parameter, "bad argument")
+        if parameter.text in parameters:
+            raise _malformed(parameter, "duplicate macro parameter")
+        if separator.text not in (",", ")"):
+            raise _malformed(separator, "missing parenthesis")
+        parameters.append(parameter.text)
+    return Macro(name.text, parameters, rest[close + 1 :])
+
+
+def _malformed(token: Token, reason: str) -> ProblemError:
+    return ProblemError(Code.MACRO_DEFINITION, token.start, token.end, "#define", reason)

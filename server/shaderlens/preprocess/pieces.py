@@ -1,0 +1,79 @@
+"""Raw text as directives and runs of code, with comments and line continuations blanked."""
+
+from __future__ import annotations
+
+import re
+from functools import cache, cached_property
+
+from shaderlens.incremental.environment import Memo
+from shaderlens.incremental.pieces import recut
+from shaderlens.preprocess.macros import Macro
+from shaderlens.preprocess.source_map import Fragment
+from shaderlens.preprocess.tokens import Token, tokenize
+
+_BLOCK_COMMENT = r"/\*(?:[^*]++|\*(?!/))*+(?:\*/)?"
+_STRING = r'"(?:[^"\\\n]|\\.)*+"'
+_BEFORE_HASH = rf"(?:[ \t\f\v\ufeff]|{_BLOCK_COMMENT})*+"
+_DIRECTIVE_NAME = re.compile(r"\s*#\s*(\w*)")
+
+
+class Piece:
+    """One directive, or a run of lines without any. It holds all that is cached about them."""
+
+    def __init__(self, text: str, cutter: Cutter) -> None:
+        self.text = text
+        self.blank = "\n" * text.count("\n")
+        self.open_comment = self.continuation = -1
+        self.clean = cutter.noise.sub(self._blank_out, text)
+        """As long as the text, so that offsets hold for both."""
+        if "\\\n" in self.clean:
+            self._splice_lines()
+        name = _DIRECTIVE_NAME.match(self.clean) if cutter.directive.match(text) else None
+        self.directive = name and name[1]
+        self.directive_end = name.end() if name else 0
+        self.hash = self.clean.find("#") if name else 0
+        self.memo: Memo[Fragment] = []
+        self.macro: Macro | None = None
+
+    @cached_property
+    def arguments(self) -> list[Token]:
+        return tokenize(self.clean, self.directive_end)
+
+    def _blank_out(self, match: re.Match[str]) -> str:
+        noise = match[0]
+        if noise[0] == '"':
+            return noise
+        if noise.startswith("/*") and not noise.endswith("*/", 2):
+            self.open_comment = match.start()
+        return "\n".join(" " * len(line) for line in noise.split("\n"))
+
+    def _splice_lines(self) -> None:
+        self.continuation = self.clean.find("\\\n")
+        # Each removed pair goes, as white space, to the end of the word that it was in.
+        self.clean = re.sub(
+            r"(?:\\\n|\S)+",
+            lambda word: word[0].replace("\\\n", "") + " \n" * word[0].count("\\\n"),
+            self.clean,
+        )
+
+
+class Cutter:
+    def __init__(self, comments_continue: bool) -> None:
+        line_comment = r"//(?:\\\n|[^\n])*+" if comments_continue else r"//[^\n]*+"
+        noise = f"{line_comment}|{_BLOCK_COMMENT}|{_STRING}"
+        self.noise = re.compile(f"{noise}|\ufeff")
+        self.directive = re.compile(rf"{_BEFORE_HASH}#(?:{noise}|\\\n|[^\n])*+\n?")
+        # Cuts fall after functions, so that an edit moves no cut but those beside it.
+        cut = rf"\n\}};?\n|\}};?\n(?=\n)|\n(?={_BEFORE_HASH}#)"
+        self._code = re.compile(rf'(?:[^\n/"\\}}]++|{noise}|\\\n|(?!{cut})[\s\S])*+(?:{cut})?')
+
+    def recut(self, old: list[Piece], text: str) -> list[Piece]:
+        return recut(old, text, self._find_end, lambda piece_text: Piece(piece_text, self))
+
+    def _find_end(self, text: str, start: int) -> int:
+        piece = self.directive.match(text, start) or self._code.match(text, start)
+        assert piece is not None
+        return piece.end()
+
+
+cutter_for = cache(Cutter)

@@ -1,0 +1,40 @@
+"""The preprocessor's entry point."""
+
+from __future__ import annotations
+
+from shaderlens.incremental.environment import Environment
+from shaderlens.preprocess.includes import Files
+from shaderlens.preprocess.macros import Macro
+from shaderlens.preprocess.output import Output
+from shaderlens.preprocess.pieces import Piece, cutter_for
+from shaderlens.preprocess.reading import AbandonedError, Reading, Run
+from shaderlens.preprocess.source_map import Inclusion
+from shaderlens.source.files import FileProvider
+from shaderlens.source.text import Source
+from shaderlens.target import features
+from shaderlens.target.dialect import Dialect
+
+
+class Preprocessor:
+    """Preprocesses successive versions of one file, redoing only the pieces that an edit affects."""
+
+    def __init__(self, provider: FileProvider, include_paths: tuple[str, ...]) -> None:
+        self._provider = provider
+        self._include_paths = include_paths
+        self._dialect: Dialect | None = None
+        self._pieces: dict[str, list[Piece]] = {}
+
+    def run(self, source: Source, dialect: Dialect, predefined: dict[str, Macro]) -> Output:
+        if dialect is not self._dialect:
+            self._dialect, self._pieces = dialect, {}
+        cutter = cutter_for(features.LINE_CONTINUATION.is_in(dialect))
+        files = Files(self._provider, self._include_paths, cutter, self._pieces)
+        output = Output(source)
+        run = Run(dialect, Environment(dict(predefined)), cutter, files, output)
+        try:
+            Reading(run, Inclusion(source, ())).read()
+            output.join()
+        except AbandonedError as error:
+            output.diagnostics[:] = [error.diagnostic]
+        output.consulted = files.consulted
+        return output

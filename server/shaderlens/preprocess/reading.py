@@ -1,0 +1,388 @@
+"""One pass over one file: its directives are obeyed and its code is expanded."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from itertools import takewhile
+
+from shaderlens.diagnostics.codes import Code
+from shaderlens.diagnostics.diagnostic import Diagnostic, Problem, ProblemError, Severity
+from shaderlens.incremental.environment import Environment
+from shaderlens.preprocess.conditions import Evaluator
+from shaderlens.preprocess.expansion import Expander
+from shaderlens.preprocess.includes import Files
+from shaderlens.preprocess.macros import Macro, object_macro, parse_definition
+from shaderlens.preprocess.output import Output
+from shaderlens.preprocess.pieces import Cutter, Piece
+from shaderlens.preprocess.source_map import Fragment, Inclusion
+from shaderlens.preprocess.tokens import IDENTIFIER, Token, is_identifier
+from shaderlens.source.text import Span
+from shaderlens.target import features
+from shaderlens.target.dialect import Dialect
+from shaderlens.target.feature import Feature
+
+MAX_CHARACTERS = 8_000_000
+MAX_INCLUDE_DEPTH = 64
+MAX_INCLUSIONS = 10_000
+
+_POSITIONAL_MACROS = frozenset(("__LINE__", "__FILE__"))
+_STRAY = re.compile(r'"(?:[^"\\\n]|\\.)*"|([^\w\s!%&()*+,\-./:;<=>?\[\]^{|}~]+)', re.ASCII)
+
+
+class AbandonedError(Exception):
+    """The input is past a limit, or is not text: this one diagnostic is all that is said."""
+
+    def __init__(self, diagnostic: Diagnostic) -> None:
+        super().__init__(diagnostic.message)
+        self.diagnostic = diagnostic
+
+
+class Run:
+    """What the readings of a file and of its includes share."""
+
+    def __init__(
+        self, dialect: Dialect, macros: Environment, cutter: Cutter, files: Files, output: Output
+    ) -> None:
+        self.dialect = dialect
+        self.macros = macros
+        self.cutter = cutter
+        self.files = files
+        self.output = output
+        self.inclusions = 0
+        self.read_once: set[str] = set()
+
+
+class _Conditional:
+    def __init__(self, directive: Piece, base: int, in_active_code: bool) -> None:
+        self.directive = directive
+        self.base = base
+        self.in_active_code = in_active_code
+        self.taken = not in_active_code
+        self.has_else = False
+
+
+class Reading:
+    def __init__(self, run: Run, inclusion: Inclusion) -> None:
+        self._run = run
+        self._inclusion = inclusion
+        self._macros = run.macros
+        self._output = run.output
+        self._conditionals: list[_Conditional] = []
+        self._active = True
+        self._base = 0
+        self._line_shift = 0
+        self._file_name = "0"
+        self._used_position = False
+
+    def read(self) -> None:
+        self._require_text()
+        pieces = self._run.files.pieces_of(self._inclusion.source)
+        index = 0
+        while index < len(pieces):
+            piece = pieces[index]
+            try:
+                if piece.directive is not None:
+                    self._directive(piece)
+                elif self._active:
+                    piece, index = self._code(pieces, index)
+                else:
+                    self._output.skip(piece.blank)
+            except ProblemError as error:
+                self._report(error.problem)
+            if piece.continuation >= 0 and self._active:
+                self._use(features.LINE_CONTINUATION, piece.continuation, piece.continuation + 1)
+            if piece.open_comment >= 0:
+                start = piece.open_comment
+                self._report(Problem(Code.SYNTAX, start, start + 2, "/*", "End of input in comment"))
+            self._base += len(piece.text)
+            index += 1
+        for conditional in self._conditionals:
+            self._base = conditional.base
+            self._complain(conditional.directive, "missing #endif", Code.CONDITIONAL)
+
+    def _require_text(self) -> None:
+        text = self._inclusion.source.text
+        if "\0" in text:
+            reason = "the file is UTF-16 or binary; save it as UTF-8"
+            raise AbandonedError(self._inclusion.place(Problem(Code.ENCODING, 0, 1, "", reason), 0))
+        self._require_room(len(text))
+
+    def _require_room(self, characters: int) -> None:
+        if self._output.size + characters > MAX_CHARACTERS:
+            reason = f"the shader is longer than {MAX_CHARACTERS:,} characters"
+            self._report(Problem(Code.LIMIT, 0, 1, "", reason))
+
+    # Code
+
+    def _code(self, pieces: list[Piece], index: int) -> tuple[Piece, int]:
+        """Returns the piece that was read and the index of the last one that it covers."""
+        piece = pieces[index]
+        trace = self._macros.recall(piece.memo)
+        fragment = trace.result if trace else self._expand(piece)
+        if fragment is None:
+            run = list(takewhile(lambda other: other.directive is None, pieces[index:]))
+            piece = Piece("".join(other.text for other in run), self._run.cutter)
+            index += len(run) - 1
+            fragment = self._expand_with(Expander(self._lookup), piece)
+        self._output.add(fragment, self._inclusion, self._base)
+        return piece, index
+
+    def _expand(self, piece: Piece) -> Fragment | None:
+        """None means that an invocation may go on into the next piece."""
+        expander = Expander(self._lookup)
+        fragment = self._remember(piece, self._expand_with, expander, piece)
+        if expander.ran_out:
+            piece.memo.clear()
+            return None
+        return fragment
+
+    def _expand_with(self, expander: Expander, piece: Piece) -> Fragment:
+        names = set(IDENTIFIER.findall(piece.clean))
+        fragment = Fragment(piece.clean, [], [])
+        if self._macros.has_any(names) or names & _POSITIONAL_MACROS:
+            fragment = expander.expand_text(piece.clean)
+            self._require_room(len(fragment.text))
+        return _without_stray_characters(fragment)
+
+    def _remember(
+        self, piece: Piece, compute: Callable[..., Fragment], *arguments: object
+    ) -> Fragment:
+        self._used_position = False
+        fragment = self._macros.record(piece.memo, compute, *arguments).result
+        if self._used_position:
+            piece.memo.clear()
+        return fragment
+
+    def _lookup(self, name: str, offset: int) -> Macro | None:
+        if name not in _POSITIONAL_MACROS:
+            macro: Macro | None = self._macros.get(name)
+            return macro
+        self._used_position = True
+        line = self._line_at(offset) + self._line_shift
+        return object_macro(name, str(line) if name == "__LINE__" else self._file_name)
+
+    def _line_at(self, offset: int) -> int:
+        return self._inclusion.source.position(self._base + offset)[0] + 1
+
+    # Directives
+
+    def _directive(self, piece: Piece) -> None:
+        name = piece.directive or ""
+        if self._active and name in ("version", "extension", "pragma"):
+            self._pass_on(piece)
+            return
+        try:
+            if name in _CONDITIONALS:
+                _CONDITIONALS[name](self, piece)
+            elif self._active and name in _COMMANDS:
+                _COMMANDS[name](self, piece)
+            elif self._active and (name or piece.arguments):
+                self._complain(piece, "invalid directive")
+        finally:
+            self._output.skip(piece.blank)
+
+    def _pass_on(self, piece: Piece) -> None:
+        if piece.directive == "version" and self._follows_anything():
+            self._complain(piece, "must occur first in shader", Code.VERSION)
+        if piece.directive == "pragma" and [word.text for word in piece.arguments] == ["once"]:
+            self._run.read_once.add(self._inclusion.source.path)
+        line = piece.clean.replace("\n", " ").rstrip() + (piece.blank or "\n")
+        self._output.add(Fragment(line, [], []), self._inclusion, self._base)
+
+    def _follows_anything(self) -> bool:
+        before = self._inclusion.source.text[: self._base]
+        return bool(self._inclusion.includes or self._run.cutter.noise.sub("", before).strip())
+
+    def _define(self, piece: Piece) -> None:
+        name = self._macro_name(piece)
+        macro = piece.macro = piece.macro or parse_definition(piece.arguments)
+        earlier = self._macros.values.get(name.text)
+        if earlier and (difference := macro.difference(earlier)):
+            reason = f"Macro redefined; {difference}: {name.text}"
+            self._complain(piece, reason, Code.MACRO_DEFINITION, name)
+        if macro.paste:
+            self._use(features.TOKEN_PASTING, macro.paste.start, macro.paste.end)
+        self._macros.values[name.text] = macro
+
+    def _undef(self, piece: Piece) -> None:
+        self._macros.values.pop(self._macro_name(piece).text, None)
+        self._expect_end(piece, piece.arguments[1:])
+
+    def _macro_name(self, piece: Piece) -> Token:
+        name = _name_after(piece)
+        if name.text.startswith("GL_"):
+            reason = f'names beginning with "GL_" can\'t be (un)defined: {name.text}'
+            self._complain(piece, reason, Code.RESERVED_NAME, name)
+        elif name.text in ("defined", "__VERSION__") or name.text in _POSITIONAL_MACROS:
+            reason = f"predefined names can't be (un)defined: {name.text}"
+            self._complain(piece, reason, Code.RESERVED_NAME, name, self._strictness())
+        return name
+
+    def _strictness(self) -> Severity:
+        return "error" if self._run.dialect.is_es else "warning"
+
+    def _include(self, piece: Piece) -> None:
+        run, (includer, includes) = self._run, self._inclusion
+        source, start, end = run.files.resolve(piece, includer)
+        run.inclusions += 1
+        if len(includes) >= MAX_INCLUDE_DEPTH or run.inclusions > MAX_INCLUSIONS:
+            reason = f"more than {MAX_INCLUDE_DEPTH} nested or {MAX_INCLUSIONS:,} total includes"
+            raise ProblemError(Code.LIMIT, start, end, "#include", reason)
+        if source.path not in run.read_once:
+            site = Span(includer, self._base + start, self._base + end)
+            Reading(run, Inclusion(source, (*includes, site))).read()
+            self._output.skip("\n")
+
+    def _line(self, piece: Piece) -> None:
+        evaluator = self._evaluator(piece, Expander(self._lookup))
+        number = evaluator.evaluate()
+        if evaluator.rest and evaluator.rest[-1].text.startswith('"'):
+            name = evaluator.rest.pop()
+            self._use(features.LINE_WITH_FILE_NAME, name.start, name.end)
+            self._file_name = name.text
+        elif evaluator.rest:
+            self._file_name = str(evaluator.evaluate())
+        self._expect_end(piece, evaluator.rest[::-1])
+        for problem in evaluator.problems:
+            self._report(problem)
+        names_next_line = features.LINE_NAMES_NEXT_LINE.is_in(self._run.dialect)
+        self._line_shift = number - self._line_at(len(piece.text) - 1) - names_next_line
+
+    def _error(self, piece: Piece) -> None:
+        message = " ".join(piece.clean[piece.directive_end :].split())
+        whole = Token("", piece.hash, len(piece.clean.rstrip()))
+        self._complain(piece, message, Code.ERROR_DIRECTIVE, whole)
+
+    # Conditionals
+
+    def _if(self, piece: Piece) -> None:
+        self._conditionals.append(_Conditional(piece, self._base, self._active))
+        self._enter_branch(piece)
+
+    def _alternative(self, piece: Piece) -> None:
+        conditional = self._innermost(piece)
+        if conditional.has_else:
+            self._complain(piece, f"#{piece.directive} after #else", Code.CONDITIONAL)
+        conditional.has_else |= piece.directive == "else"
+        self._enter_branch(piece)
+
+    def _endif(self, piece: Piece) -> None:
+        self._active = self._innermost(piece).in_active_code
+        self._conditionals.pop()
+        if self._active:
+            self._expect_end(piece, piece.arguments)
+
+    def _innermost(self, piece: Piece) -> _Conditional:
+        if not self._conditionals:
+            raise _at_directive(piece, Code.CONDITIONAL, "mismatched statements")
+        return self._conditionals[-1]
+
+    def _enter_branch(self, piece: Piece) -> None:
+        conditional = self._conditionals[-1]
+        self._active = False
+        if piece.directive == "else" and conditional.in_active_code:
+            self._expect_end(piece, piece.arguments)
+        if not conditional.taken:
+            conditional.taken = self._active = piece.directive == "else" or self._holds(piece)
+
+    def _holds(self, piece: Piece) -> bool:
+        if piece.directive in ("ifdef", "ifndef"):
+            self._expect_end(piece, piece.arguments[1:])
+            defined = self._lookup(_name_after(piece).text, 0) is not None
+            return defined == (piece.directive == "ifdef")
+        trace = self._macros.recall(piece.memo)
+        verdict = trace.result if trace else self._remember(piece, self._evaluate, piece)
+        for problem in verdict.problems:
+            self._report(problem)
+        return verdict.text != "0"
+
+    def _evaluate(self, piece: Piece) -> Fragment:
+        """The fragment's text is the condition's value."""
+        evaluator = self._evaluator(piece, Expander(self._lookup, in_condition=True))
+        value = int(evaluator.evaluate())
+        if evaluator.rest:
+            evaluator.problems.append(_extra_tokens(piece, evaluator.rest[::-1]))
+        return Fragment(str(value), [], evaluator.problems)
+
+    def _evaluator(self, piece: Piece, expander: Expander) -> Evaluator:
+        tokens = expander.expand_tokens(piece.arguments)
+        directive = Token("", piece.hash, piece.directive_end)
+        evaluator = Evaluator(tokens, directive, self._run.dialect.is_es)
+        evaluator.problems += expander.problems
+        return evaluator
+
+    # Reporting
+
+    def _expect_end(self, piece: Piece, rest: list[Token]) -> None:
+        if rest:
+            self._report(_extra_tokens(piece, rest))
+
+    def _complain(
+        self,
+        piece: Piece,
+        reason: str,
+        code: Code = Code.DIRECTIVE,
+        at: Token | None = None,
+        severity: Severity = "error",
+    ) -> None:
+        problem = _at_directive(piece, code, reason).problem._replace(severity=severity)
+        self._report(problem._replace(start=at.start, end=at.end) if at else problem)
+
+    def _report(self, problem: Problem) -> None:
+        diagnostic = self._inclusion.place(problem, self._base)
+        if problem.code is Code.LIMIT:
+            raise AbandonedError(diagnostic)
+        self._output.diagnostics.append(diagnostic)
+
+    def _use(self, feature: Feature, start: int, end: int) -> None:
+        site = (self._inclusion, self._base + start, self._base + end)
+        self._output.uses.setdefault(feature, site)
+
+
+_Handler = Callable[[Reading, Piece], None]
+_CONDITIONALS: dict[str, _Handler] = {
+    "if": Reading._if,
+    "ifdef": Reading._if,
+    "ifndef": Reading._if,
+    "elif": Reading._alternative,
+    "else": Reading._alternative,
+    "endif": Reading._endif,
+}
+_COMMANDS: dict[str, _Handler] = {
+    "define": Reading._define,
+    "undef": Reading._undef,
+    "include": Reading._include,
+    "line": Reading._line,
+    "error": Reading._error,
+}
+
+
+def _at_directive(piece: Piece, code: Code, reason: str) -> ProblemError:
+    return ProblemError(code, piece.hash, piece.directive_end, f"#{piece.directive}", reason)
+
+
+def _extra_tokens(piece: Piece, rest: list[Token]) -> Problem:
+    problem = _at_directive(piece, Code.DIRECTIVE, "unexpected tokens following directive").problem
+    return problem._replace(start=rest[0].start, end=max(token.end for token in rest))
+
+
+def _name_after(piece: Piece) -> Token:
+    if not piece.arguments or not is_identifier(piece.arguments[0].text):
+        raise _at_directive(piece, Code.DIRECTIVE, "must be followed by macro name")
+    return piece.arguments[0]
+
+
+def _without_stray_characters(fragment: Fragment) -> Fragment:
+    """Reports and blanks the characters that are no part of the language."""
+
+    def blank(match: re.Match[str]) -> str:
+        stray = match[1]
+        if stray is None:
+            return match[0]
+        start, end = fragment.origin(match.start())[0], fragment.origin(match.end() - 1)[1]
+        reason = "unexpected token" if stray.isascii() else f"unexpected U+{ord(stray[0]):04X}"
+        fragment.problems.append(Problem(Code.STRAY_CHARACTER, start, end, stray[:20], reason))
+        return " " * len(stray)
+
+    return fragment._replace(text=_STRAY.sub(blank, fragment.text))

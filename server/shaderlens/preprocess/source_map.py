@@ -1,0 +1,98 @@
+"""Preprocessed text, and the way from it to the source and back."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from operator import itemgetter
+from typing import NamedTuple
+
+from shaderlens.diagnostics.diagnostic import Diagnostic, Problem
+from shaderlens.source.text import Source, Span
+
+
+class Segment(NamedTuple):
+    """A run of output that was copied from the source, or one token that a macro made."""
+
+    output: int
+    length: int
+    start: int
+    end: int
+
+
+class Fragment(NamedTuple):
+    """The output of one piece. Its offsets are relative to that piece."""
+
+    text: str
+    segments: list[Segment]
+    """Empty if every character is where it was."""
+    problems: list[Problem]
+
+    def origin(self, offset: int) -> tuple[int, int]:
+        """The source range of one character of output."""
+        if not self.segments:
+            return offset, offset + 1
+        index = max(bisect_right(self.segments, offset, key=itemgetter(0)) - 1, 0)
+        output, length, start, end = self.segments[index]
+        if length != end - start:
+            return start, end
+        start += min(offset - output, length - 1)
+        return start, start + 1
+
+    def image(self, offset: int) -> int | None:
+        """Where one character of source went, if it went to one place."""
+        if not self.segments:
+            return offset if offset < len(self.text) else None
+        found = [segment for segment in self.segments if segment.start <= offset < segment.end]
+        if not found:
+            return None
+        narrowest = min(found, key=lambda segment: segment.end - segment.start)
+        return narrowest.output + min(offset - narrowest.start, narrowest.length - 1)
+
+
+class Inclusion(NamedTuple):
+    """One reading of a file."""
+
+    source: Source
+    includes: tuple[Span, ...]
+
+    def place(self, problem: Problem, base: int) -> Diagnostic:
+        span = Span(self.source, base + problem.start, base + problem.end)
+        return problem.at(span, self.includes)
+
+
+Placement = tuple[int, Fragment, Inclusion, int]
+"""A fragment's offset in the output, the fragment, its file and its piece's offset there."""
+
+
+class SourceMap:
+    def __init__(self, main: Source, placements: list[Placement]) -> None:
+        self._main = main
+        self._placements = placements
+
+    def span(self, start: int, end: int) -> tuple[Span, tuple[Span, ...]]:
+        """Where a range of output was written, and the `#include` lines that lead there."""
+        if not self._placements:
+            return Span(self._main, 0, 0), ()
+        inclusion, first, last = self._origin(start)
+        other, other_first, other_last = self._origin(max(start, end - 1))
+        if other is inclusion:
+            first, last = min(first, other_first), max(last, other_last)
+        size = len(inclusion.source.text)
+        return Span(inclusion.source, min(first, size), min(last, size)), inclusion.includes
+
+    def place(self, problem: Problem, base: int) -> Diagnostic:
+        return problem.at(*self.span(base + problem.start, base + problem.end))
+
+    def output_offset(self, offset: int) -> int | None:
+        """Where a character of the main file is in the output."""
+        for output, fragment, inclusion, base in reversed(self._placements):
+            if base <= offset and not inclusion.includes:
+                image = fragment.image(offset - base)
+                return None if image is None else output + image
+        return None
+
+    def _origin(self, offset: int) -> tuple[Inclusion, int, int]:
+        index = max(bisect_right(self._placements, offset, key=itemgetter(0)) - 1, 0)
+        output, fragment, inclusion, base = self._placements[index]
+        start, end = fragment.origin(max(offset - output, 0))
+        return inclusion, base + start, base + end

@@ -1,0 +1,1 @@
+"""What a file's name and place say about it."""

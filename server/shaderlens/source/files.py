@@ -1,0 +1,46 @@
+"""Reading and writing files."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable
+
+from shaderlens.source.text import Source
+
+FileProvider = Callable[[str], Source | None]
+"""Gives the text at a path, or None if there is no readable file."""
+
+
+def read_source(path: str) -> Source:
+    # Only comments can hold more than ASCII, so a legacy encoding loses nothing that matters.
+    with open(path, encoding="utf-8-sig", errors="replace") as file:
+        return Source(path, file.read())
+
+
+def from_disk(path: str) -> Source | None:
+    try:
+        return read_source(path) if os.path.isfile(path) else None
+    except OSError:
+        return None
+
+
+def path_key(path: str) -> str:
+    """Equal for two spellings of one path."""
+    return os.path.normcase(os.path.abspath(path))
+
+
+def write_atomically(path: str, content: bytes) -> None:
+    """Readers see the old file or the new one, never a part."""
+    if os.path.exists(path) and not os.path.isfile(path):  # A device or a pipe is not replaced.
+        with open(path, "wb") as device:
+            device.write(content)
+        return
+    path = os.path.realpath(path)
+    temporary = f"{path}.{os.getpid()}.tmp"
+    try:
+        with open(temporary, "wb") as file:
+            file.write(content)
+        os.replace(temporary, path)
+    finally:
+        if os.path.exists(temporary):
+            os.remove(temporary)

@@ -1,0 +1,1 @@
+"""Preprocessed text to syntax trees, with repair of syntax errors."""

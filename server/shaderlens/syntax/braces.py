@@ -1,0 +1,78 @@
+"""Guessing from indentation where a brace is missing or spare."""
+
+from __future__ import annotations
+
+import re
+from typing import NamedTuple
+
+from shaderlens.syntax.edits import Repair, syntax_error
+
+_NOT_CODE = re.compile(r'#.*|"(?:[^"\\\n]|\\.)*+"')
+_LINE = re.compile(r"^([ \t]*+)(\S(?:.*\S)?)", re.MULTILINE)
+_MAX_REPAIRS = 8
+
+
+class _Line(NamedTuple):
+    indent: int
+    text: str
+    start: int
+    end: int
+
+
+def balance(section: str) -> list[Repair]:
+    """Repairs in the order of the text. Balanced braces get none, however they are indented."""
+    code = _NOT_CODE.sub(lambda match: " " * len(match[0]), section)
+    surplus = code.count("{") - code.count("}")
+    if not surplus:
+        return []
+    lines = [
+        _Line(len(line[1].expandtabs(4)), line[2], *line.span(2)) for line in _LINE.finditer(code)
+    ]
+    repairs = _close(lines, surplus) if surplus > 0 else _open(lines, -surplus)
+    return sorted(repairs[:_MAX_REPAIRS], key=lambda repair: repair.start)
+
+
+def _close(lines: list[_Line], missing: int) -> list[Repair]:
+    repairs: list[Repair] = []
+    openers: list[int] = []
+    previous = lines[0]
+    for line in lines:
+        # A closer or a label may be level with the line of its opener.
+        level = line.indent + bool(re.match(r"[{}]|case\b|default\b", line.text))
+        while openers and len(repairs) < missing and level <= openers[-1]:
+            openers.pop()
+            repairs.append(_insertion(previous, "}"))
+        for brace in re.findall("[{}]", line.text):
+            if brace == "{":
+                openers.append(line.indent)
+            elif openers:
+                openers.pop()
+        previous = line
+    return repairs + [_insertion(previous, "}")] * min(missing - len(repairs), _MAX_REPAIRS)
+
+
+def _open(lines: list[_Line], spare: int) -> list[Repair]:
+    repairs: list[Repair] = []
+    openers: list[int] = []
+    for index, line in enumerate(lines):
+        for brace in re.finditer("[{}]", line.text):
+            if brace[0] == "{":
+                openers.append(line.indent)
+            elif openers and (len(repairs) == spare or brace.start() or line.indent <= openers[-1]):
+                openers.pop()
+            elif len(repairs) < min(spare, _MAX_REPAIRS):
+                repairs.append(_open_or_remove(lines, index, line.start + brace.start()))
+    return repairs
+
+
+def _open_or_remove(lines: list[_Line], index: int, offset: int) -> Repair:
+    heads = (line for line in reversed(lines[:index]) if line.indent <= lines[index].indent)
+    head = next(heads, None)
+    if head and offset == lines[index].start and head.text[-1] not in ";{}":
+        return _insertion(head, "{")
+    return Repair(offset, offset + 1, " ", syntax_error(offset, offset + 1, "}", "unexpected '}'"))
+
+
+def _insertion(line: _Line, brace: str) -> Repair:
+    problem = syntax_error(line.end - 1, line.end, line.text[-1], f"expected '{brace}' after it")
+    return Repair(line.end, line.end, brace, problem)

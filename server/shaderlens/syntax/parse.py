@@ -1,0 +1,114 @@
+"""Parsing one chunk, whatever is wrong with it."""
+
+from __future__ import annotations
+
+import re
+from operator import attrgetter
+
+from tree_sitter import Node
+
+from shaderlens.diagnostics.diagnostic import Problem, ProblemError
+from shaderlens.syntax import nodes
+from shaderlens.syntax.chunks import Chunk
+from shaderlens.syntax.edits import Repair, syntax_error
+from shaderlens.syntax.grammar import first_failure, parse_tree
+from shaderlens.syntax.reader import Reader
+from shaderlens.syntax.repair import find_repair, phrase_around
+
+MAX_REPAIRS = 20
+_MAX_REPAIRED_CHARACTERS = 400_000
+
+_DIRECTIVE = re.compile(r'"(?:[^"\\\n]|\\.)*+"|(#.*)')
+
+
+class Parsed:
+    def __init__(self) -> None:
+        self.declarations: list[nodes.Node] = []
+        self.directives: list[nodes.Word] = []
+        self.problems: list[Problem] = []
+        self.damaged: list[nodes.Range] = []
+        """The statements that were repaired. Whatever else is wrong in them may be our guess."""
+
+
+def parse(chunk: Chunk, plain_words: re.Pattern[str] | None) -> Parsed:
+    """`plain_words` matches the grammar's keywords that are names in this dialect."""
+    original, brace_repairs = chunk
+    parsed = Parsed()
+    text = _lift_directives(original, parsed) if "#" in original else original
+    if plain_words:
+        text = plain_words.sub(lambda word: "_" * len(word[0]), text)
+    repaired = _Repaired(original, text, parsed)
+    for repair in reversed(brace_repairs):
+        repaired.apply(repair)
+    tree = repaired.mend()
+    if tree:
+        locate = repaired.locate if repaired.repairs else attrgetter("byte_range")
+        try:
+            parsed.declarations = Reader(original, locate).read(tree)
+        except ProblemError as error:
+            parsed.problems.append(error.problem)
+            parsed.damaged.append((0, len(original)))
+    return parsed
+
+
+def _lift_directives(text: str, parsed: Parsed) -> str:
+    def lift(match: re.Match[str]) -> str:
+        if match[1] is None:
+            return match[0]
+        parsed.directives.append(nodes.Word(match.span(), match[0]))
+        return " " * len(match[0])
+
+    return _DIRECTIVE.sub(lift, text)
+
+
+class _Repaired:
+    def __init__(self, original: str, text: str, parsed: Parsed) -> None:
+        self.repairs: list[Repair] = []
+        self._original = original
+        self._text = text
+        self._parsed = parsed
+
+    def mend(self) -> Node | None:
+        tree = parse_tree(self._text)
+        attempts = min(MAX_REPAIRS, _MAX_REPAIRED_CHARACTERS // (len(self._text) + 1))
+        while tree.has_error:
+            repair = find_repair(self._text, tree) if len(self.repairs) < attempts else None
+            if repair is None:
+                return self._give_up()
+            stops_short = repair.text.endswith(";")
+            start, end = phrase_around(self._text, repair.start, repair.end)
+            self._parsed.damaged.append(self._origin(start, repair.end if stops_short else end))
+            self.apply(repair)
+            tree = parse_tree(self._text)
+        return tree
+
+    def apply(self, repair: Repair) -> None:
+        self._report(repair.problem)
+        self.repairs.append(repair)
+        self._text = repair.applied_to(self._text)
+
+    def locate(self, node: Node) -> nodes.Range:
+        return self._origin(*node.byte_range)
+
+    def _give_up(self) -> Node | None:
+        """Keeps a function's header, if that much is sound."""
+        word = re.compile(r"\w+|\S|$").search(self._text, first_failure(self._text))
+        assert word is not None
+        reason = "the rest of this declaration is not checked"
+        self._report(syntax_error(*word.span(), word[0], reason))
+        self._parsed.damaged.append((0, len(self._original)))
+        tree = parse_tree(self._text.partition("{")[0] + "{}")
+        return None if tree.has_error else tree
+
+    def _report(self, problem: Problem) -> None:
+        start, end = self._origin(problem.start, problem.end)
+        spelling = self._original[start:end]  # The parser may have seen a keyword masked.
+        reason = problem.reason.replace(f"unexpected '{problem.token}'", f"unexpected '{spelling}'")
+        problem = problem._replace(start=start, end=end, token=spelling, reason=reason)
+        if problem not in self._parsed.problems:
+            self._parsed.problems.append(problem)
+
+    def _origin(self, start: int, end: int) -> nodes.Range:
+        for repair in reversed(self.repairs):
+            start, end = repair.before(start), repair.before_end(end)
+        return start, max(start, end)

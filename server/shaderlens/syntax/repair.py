@@ -1,0 +1,143 @@
+"""Finding the smallest change that gets the parser past a syntax error.
+
+That change says what was expected, and it lets the rest of the function be checked.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from tree_sitter import Node
+
+from shaderlens.diagnostics.diagnostic import Problem
+from shaderlens.syntax.edits import Repair, syntax_error
+from shaderlens.syntax.grammar import first_failure, parse_tree
+
+_TOKEN = re.compile(r'\d[\w.]*|\w+|"[^"\n]*"|[<>]{2}=?|[-+&|^]{2}|[-+*/%&|^=!<>]=|\S')
+_NOT_NAMES = frozenset(("return", "if", "else", "for", "while", "do", "switch", "case"))
+_CLOSERS = {"(": ")", "[": "]"}
+_MISSING_TOKENS = (")", "]", " _ ", ",", "(", "=", ":", ";", "+", "_)", "[")
+_PHRASE_STAND_INS = ("", ";", "if(_)", "else if(_)", "_ _()", "struct _")
+
+
+def find_repair(text: str, tree: Node) -> Repair | None:
+    """Gives a repair for the first error, if any helps."""
+    skeleton = _without_sound_statements(text, tree)
+    failure = _Failure(text, first_failure(skeleton))
+    tried: list[tuple[Repair, str]] = []
+    for repair in failure.small_repairs():
+        repaired = repair.applied_to(skeleton)
+        if not parse_tree(repaired).has_error:
+            return repair
+        tried.append((repair, repaired))
+    tried += [(repair, repair.applied_to(skeleton)) for repair in failure.phrase_repairs()]
+    best, best_reach = None, failure.phrase_end
+    for repair, repaired in tried:
+        sound = not parse_tree(repaired).has_error
+        reach = len(text) + 1 if sound else repair.before(first_failure(repaired))
+        if reach > best_reach or (best is None and reach == best_reach < len(text)):
+            best, best_reach = repair, reach
+    return best
+
+
+def phrase_around(text: str, start: int, end: int) -> tuple[int, int]:
+    """Widens a range to the `;` or brace on each side."""
+    stop = re.compile("[;{}]|$").search(text, end)
+    assert stop is not None
+    return max(text.rfind(mark, 0, start) for mark in ";{}") + 1, stop.start() + (stop[0] == ";")
+
+
+class _Failure:
+    def __init__(self, text: str, offset: int) -> None:
+        self._text = text
+        self._phrase_start, self.phrase_end = phrase_around(text, offset, offset)
+        self._found = _TOKEN.search(text, offset)
+        reach = max(self._phrase_start - 1, 0)
+        self._before = list(_TOKEN.finditer(text, reach, offset))
+
+    def small_repairs(self) -> Iterator[Repair]:
+        """Likeliest first."""
+        found, before = self._found, self._before
+        following = [*(token.start() for token in before[1:]), found.start() if found else -1]
+        # What is being typed most often stops at the end of a line.
+        for count in range(len(before), max(len(before) - 4, 0), -1):
+            gap = self._text[before[count - 1].end() : following[count - 1]]
+            if "\n" in gap or (count == len(before) and (not found or found[0] == "}")):
+                yield from self._completions(before[:count])
+        if before:
+            yield from (self._insertion(before[-1], text) for text in _MISSING_TOKENS)
+            yield self._insertion(before[-1], _closers(before))
+        for token in filter(None, (found, *before[:-3:-1])):
+            if token[0] not in "{}":
+                problem = syntax_error(*token.span(), token[0], f"unexpected '{token[0]}'")
+                yield Repair(*token.span(), " ", problem)
+        if found and found[0] not in "{}":
+            for text in (";", ")", ",", " _ "):
+                yield Repair(*found.span(), text, self._unexpected(text))
+
+    def phrase_repairs(self) -> Iterator[Repair]:
+        for text in _PHRASE_STAND_INS:
+            yield Repair(self._phrase_start, self.phrase_end, text, self._unexpected(""))
+
+    def _completions(self, tokens: list[re.Match[str]]) -> Iterator[Repair]:
+        closers = _closers(tokens)
+        for text in (f"{closers};", f" _{closers};", closers, f" _{closers}"):
+            if text:
+                yield self._insertion(tokens[-1], text)
+
+    def _insertion(self, after: re.Match[str], text: str) -> Repair:
+        reason = f"expected {_describe(text, after[0])} after it"
+        return Repair(after.end(), after.end(), text, syntax_error(*after.span(), after[0], reason))
+
+    def _unexpected(self, wanted: str) -> Problem:
+        token = self._found or (self._before[-1] if self._before else None)
+        start, end = token.span() if token else (0, 0)
+        spelling = self._text[start:end]
+        reason = f"unexpected '{spelling}'" if self._found else "unexpected end of declaration"
+        if wanted and self._before:
+            reason += f", expected {_describe(wanted, self._before[-1][0])}"
+        return syntax_error(start, end, spelling, reason)
+
+
+def _closers(tokens: list[re.Match[str]]) -> str:
+    wanted: list[str] = []
+    for token in tokens:
+        if token[0] in _CLOSERS:
+            wanted.append(_CLOSERS[token[0]])
+        elif wanted and token[0] == wanted[-1]:
+            wanted.pop()
+    return "".join(reversed(wanted))
+
+
+def _describe(inserted: str, previous: str) -> str:
+    first = inserted.strip()[:1]
+    if first == "_":
+        is_name = previous == "." or (previous.isidentifier() and previous not in _NOT_NAMES)
+        return "a name" if is_name else "an expression"
+    return "an operator" if first == "+" else f"'{first}'"
+
+
+def _without_sound_statements(text: str, tree: Node) -> str:
+    """Reduces each statement that has no error to `;`, so that trials cost little."""
+    skeleton = bytearray(text, "ascii", "replace")
+    pending = [tree]
+    while pending:
+        parent = pending.pop()
+        previous = ""
+        for node in parent.children:
+            start, end = node.byte_range
+            if node.has_error:
+                pending.append(node)
+            elif previous in (";", "{", "}") and _is_statement(node, parent):
+                following = _TOKEN.search(text, end)
+                if not following or following[0] not in ("else", "while"):
+                    skeleton[start:end] = b";".rjust(end - start)
+            previous = text[end - 1] if end > start else ""
+    return skeleton.decode()
+
+
+def _is_statement(node: Node, parent: Node) -> bool:
+    if node.type == "variable_declaration":
+        return parent.type == "compound_statement"
+    return node.type.endswith("_statement") and node.type != "compound_statement"

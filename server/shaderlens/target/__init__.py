@@ -1,0 +1,1 @@
+"""Stages, versions, extensions and client APIs, and what each allows."""

@@ -1,0 +1,38 @@
+"""The exact language that a piece of a shader is written in."""
+
+from __future__ import annotations
+
+from functools import lru_cache
+
+from shaderlens.target.stage import Stage
+
+DESKTOP_VERSIONS = (110, 120, 130, 140, 150, 330, 400, 410, 420, 430, 440, 450, 460)
+ES_VERSIONS = (100, 300, 310, 320)
+
+
+class Dialect:
+    """Immutable, and shared through `dialect_of`, so that it can key caches by identity."""
+
+    def __init__(
+        self,
+        version: int,
+        profile: str,
+        stage: Stage | None,
+        is_vulkan: bool,
+        extensions: frozenset[str],
+    ) -> None:
+        self.version = version
+        self.profile = profile
+        self.stage = stage
+        self.is_vulkan = is_vulkan
+        self.extensions = extensions
+        self.is_es = profile == "es"
+        keeps_legacy = version <= 140 or profile == "compatibility"
+        self.has_legacy = keeps_legacy and not self.is_es and not is_vulkan
+        self.obeys_precision = self.is_es or is_vulkan
+
+    def with_extensions(self, extensions: frozenset[str]) -> Dialect:
+        return dialect_of(self.version, self.profile, self.stage, self.is_vulkan, extensions)
+
+
+dialect_of = lru_cache(maxsize=256)(Dialect)

@@ -1,0 +1,55 @@
+"""A named part of the language, and what to say where it is not available."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from shaderlens.diagnostics.codes import Code
+from shaderlens.diagnostics.diagnostic import Problem
+from shaderlens.target.dialect import Dialect
+from shaderlens.target.extensions import available_extensions
+from shaderlens.target.gate import gate
+
+
+class Feature(NamedTuple):
+    name: str
+    where: str
+    """The words of a gate."""
+
+    def is_in(self, dialect: Dialect) -> bool:
+        return gate(self.where).allows(dialect)
+
+    def refusal(self, dialect: Dialect, start: int, end: int) -> Problem | None:
+        obstacle = gate(self.where).obstacle(dialect)
+        if obstacle is None:
+            return None
+        stage = dialect.stage.label if dialect.stage else ""
+        api_rule = "not allowed" if dialect.is_vulkan else "only allowed"
+        code, reason = {
+            "api": (Code.WRONG_API, f"{api_rule} when using GLSL for Vulkan"),
+            "stage": (Code.WRONG_STAGE, f"not supported in this stage: {stage}"),
+            "profile": (Code.WRONG_VERSION, f"not supported with this profile: {dialect.profile}"),
+            "removed": (Code.WRONG_VERSION, f"no longer supported in {dialect.profile} profile"),
+            "version": (
+                Code.WRONG_VERSION,
+                "not supported for this version or the enabled extensions",
+            ),
+        }[obstacle]
+        return Problem(code, start, end, self.name, reason, help=remedy(self.where, dialect))
+
+
+def remedy(where: str, dialect: Dialect) -> str:
+    """Says what would open a closed gate."""
+    closed = gate(where)
+    obstacle = closed.obstacle(dialect)
+    if obstacle == "api":
+        return f"only {'OpenGL' if dialect.is_vulkan else 'Vulkan'} has it"
+    if obstacle == "stage":
+        return f"only these stages have it: {', '.join(sorted(closed.stages))}"
+    versions = closed.versions(dialect)
+    if obstacle == "removed":
+        return f"the last version that has it is {versions[-1]}"
+    lines = [f"#version {versions.start}{' es' if dialect.is_es else ''}"] if versions else []
+    available = available_extensions(dialect)
+    lines += [f"#extension {name} : enable" for name in closed.extensions if name in available]
+    return "it needs " + " or ".join(f"`{line}`" for line in lines) if lines else ""

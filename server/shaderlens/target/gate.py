@@ -1,0 +1,81 @@
+"""Where a feature exists, written in the few words that every table uses.
+
+    130          desktop GLSL from this version       110-410      within these versions
+    es300        GLSL ES from this version            es100-100    likewise
+    legacy       desktop up to 140, or the compatibility profile
+    ARB_name     wherever `GL_ARB_name` is enabled    XES_name     either `EXT_name` or `OES_name`
+    @frag        only in these stages                 +vulkan      only under these rules (+opengl)
+    never        nowhere
+
+Versions, `legacy` and extensions are alternatives. With none of them, every version will do.
+"""
+
+from __future__ import annotations
+
+from functools import cache
+from typing import Literal
+
+from shaderlens.target.dialect import Dialect
+
+Obstacle = Literal["api", "stage", "profile", "removed", "version"]
+
+_OPEN_ENDED = 1000
+
+
+class Gate:
+    def __init__(self, words: str) -> None:
+        self.desktop = self.es = range(0)
+        self.legacy = False
+        self.extensions: list[str] = []
+        self.stages: set[str] = set()
+        self.api = ""
+        for word in words.split():
+            self._add(word)
+        if not (self.desktop or self.es or self.legacy or self.extensions or words == "never"):
+            self.desktop = self.es = range(_OPEN_ENDED)
+
+    def _add(self, word: str) -> None:
+        if word[0] == "@":
+            self.stages.add(word[1:])
+        elif word[0] == "+":
+            self.api = word[1:]
+        elif word == "legacy":
+            self.legacy = True
+        elif word[0].isdigit():
+            self.desktop = _versions(word)
+        elif word.startswith("es"):
+            self.es = _versions(word[2:])
+        elif word.startswith("XES_"):
+            self.extensions += [f"GL_EXT_{word[4:]}", f"GL_OES_{word[4:]}"]
+        elif word != "never":
+            self.extensions.append(f"GL_{word}")
+
+    def versions(self, dialect: Dialect) -> range:
+        return self.es if dialect.is_es else self.desktop
+
+    def obstacle(self, dialect: Dialect) -> Obstacle | None:
+        if self.api and (self.api == "vulkan") != dialect.is_vulkan:
+            return "api"
+        if self.stages and dialect.stage and dialect.stage not in self.stages:
+            return "stage"
+        versions = self.versions(dialect)
+        if (
+            dialect.version in versions
+            or (self.legacy and dialect.has_legacy)
+            or not dialect.extensions.isdisjoint(self.extensions)
+        ):
+            return None
+        if not versions:
+            return "version" if self.extensions else "profile"
+        return "removed" if dialect.version > versions.start else "version"
+
+    def allows(self, dialect: Dialect) -> bool:
+        return self.obstacle(dialect) is None
+
+
+def _versions(word: str) -> range:
+    first, _, last = word.partition("-")
+    return range(int(first), int(last or _OPEN_ENDED) + 1)
+
+
+gate = cache(Gate)

@@ -1,0 +1,26 @@
+"""Pipeline stages."""
+
+from enum import StrEnum
+
+
+class Stage(StrEnum):
+    """A stage's value is its usual file extension."""
+
+    VERTEX = "vert"
+    TESSELLATION_CONTROL = "tesc"
+    TESSELLATION_EVALUATION = "tese"
+    GEOMETRY = "geom"
+    FRAGMENT = "frag"
+    COMPUTE = "comp"
+    TASK = "task"
+    MESH = "mesh"
+    RAY_GENERATION = "rgen"
+    INTERSECTION = "rint"
+    ANY_HIT = "rahit"
+    CLOSEST_HIT = "rchit"
+    MISS = "rmiss"
+    CALLABLE = "rcall"
+
+    @property
+    def label(self) -> str:
+        return self.name.lower().replace("_", " ")
