@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from shaderlens.model.nodes import Definition, Node
+from shaderlens.model.nodes import Definition, Expression, Field, Node
 from shaderlens.model.symbols import Signature, Variable
-from shaderlens.model.types import Type
+from shaderlens.model.types import Struct, Type, is_block, is_unsized
 from shaderlens.target.dialect import Dialect
 from shaderlens.target.stage import Stage
 
@@ -24,8 +24,8 @@ class Program(NamedTuple):
     entry: str
     items: list[tuple[int, Node]]
     """Declarations and definitions, each with the offset in the preprocessed text that it counts from."""
-    variables: dict[str, Variable]
-    """By key, the last declaration of each global. Arrays that were sized by use have a size."""
+    variables: dict[object, Variable]
+    """By key, the last declaration of each variable. Arrays that were sized by use have a size."""
     functions: dict[Signature, tuple[int, Definition]]
     """Those that the entry point reaches."""
     modes: Mapping[str, Any]
@@ -35,7 +35,7 @@ class Program(NamedTuple):
 def is_per_vertex(variable: Variable, stage: Stage | None) -> bool:
     """Whether its outer array dimension runs over the vertices of a primitive or patch."""
     storage, _, flags, _ = variable.qualifiers
-    if variable.is_builtin and variable.semantic:
+    if variable.is_builtin and not is_block(variable.type):
         return False
     return (stage, storage) in _PER_VERTEX and "patch" not in flags
 
@@ -43,3 +43,13 @@ def is_per_vertex(variable: Variable, stage: Stage | None) -> bool:
 def interface_type(variable: Variable, stage: Stage | None) -> Type:
     """The type that takes up locations."""
     return variable.type.element if is_per_vertex(variable, stage) else variable.type
+
+
+def is_runtime_sized(array: Expression) -> bool:
+    """Whether it is the last member of a buffer, whose length only the bound buffer gives."""
+    root = array.root
+    if root is None or root.qualifiers.storage != "buffer" or not is_unsized(array.type):
+        return False
+    member = array.member if isinstance(array, Field) else root
+    owner = array.operands[0].type if isinstance(array, Field) else root.block and root.block.type
+    return isinstance(owner, Struct) and owner.members[-1].name == member.name

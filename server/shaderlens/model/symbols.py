@@ -46,6 +46,7 @@ class Variable:
     semantic = ""
     """A built-in's name in SPIR-V, if it has one."""
     start = end = 0
+    _original: Variable | None = None
 
     def __init__(
         self, name: str, type: Type, qualifiers: Qualifiers, at: Located | None = None
@@ -57,13 +58,14 @@ class Variable:
             self.start, self.end = at.start, at.end
 
     @property
-    def key(self) -> str:
-        """Tells global variables apart, and is the same for a redeclaration."""
-        return self.name or f"{self.qualifiers.storage} {self.type.name}"
+    def key(self) -> object:
+        """Tells variables apart, and is the same for a redeclaration."""
+        return self.name if self.is_builtin else self._original or self
 
     def redeclared(self, type: Type, qualifiers: Qualifiers, at: Located | None = None) -> Variable:
         other = copy(self)
         Variable.__init__(other, self.name, type, qualifiers, at)
+        other._original = self._original or self
         return other
 
 

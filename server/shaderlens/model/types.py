@@ -143,6 +143,8 @@ class Array(Type):
     has_array = True
 
     def __init__(self, element: Type, length: int, extent: Expression | None = None) -> None:
+        named = extent.root if extent and not extent.operands else None
+        self._identity = (element, length, named or extent)
         inner = element.name.removeprefix(element.base.name)
         super().__init__(f"{element.base.name}[{length or ''}]{inner}")
         self.element = element
@@ -154,8 +156,6 @@ class Array(Type):
         self.takes_precision = element.takes_precision
         self.has_opaque = element.has_opaque
         self.has_specialized_size = extent is not None or element.has_specialized_size
-        named = extent.root if extent and not extent.operands else None
-        self._identity = (element, length, named or extent)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Array) and self._identity == other._identity
@@ -190,3 +190,11 @@ def dimensions(type: Type) -> list[Array]:
         found.append(type)
         type = type.element
     return found
+
+
+def sized_like(type: Type, model: Type) -> Type:
+    """Fills in the array sizes that a type leaves open."""
+    if isinstance(type, Array) and isinstance(model, Array):
+        sized = type if type.length else model
+        return Array(sized_like(type.element, model.element), sized.length, sized.extent)
+    return type

@@ -30,13 +30,14 @@ class Parsed:
         """The statements that were repaired. Whatever else is wrong in them may be our guess."""
 
 
-def parse(chunk: Chunk, plain_words: re.Pattern[str] | None) -> Parsed:
-    """`plain_words` matches the grammar's keywords that are names in this dialect."""
+def parse(chunk: Chunk, plain_words: frozenset[str]) -> Parsed:
+    """`plain_words` are the grammar's keywords that are names in this dialect."""
     original, brace_repairs = chunk
     parsed = Parsed()
     text = _lift_directives(original, parsed) if "#" in original else original
-    if plain_words:
-        text = plain_words.sub(lambda word: "_" * len(word[0]), text)
+    for word in plain_words:
+        if word in text:
+            text = re.sub(rf"\b{word}\b", "_" * len(word), text)
     repaired = _Repaired(original, text, parsed)
     for repair in reversed(brace_repairs):
         repaired.apply(repair)

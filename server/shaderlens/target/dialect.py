@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from functools import lru_cache
 
+from shaderlens.target.options import Target
 from shaderlens.target.stage import Stage
 
 DESKTOP_VERSIONS = (110, 120, 130, 140, 150, 330, 400, 410, 420, 430, 440, 450, 460)
@@ -18,13 +19,14 @@ class Dialect:
         version: int,
         profile: str,
         stage: Stage | None,
-        is_vulkan: bool,
+        target: Target,
         extensions: frozenset[str],
     ) -> None:
         self.version = version
         self.profile = profile
         self.stage = stage
-        self.is_vulkan = is_vulkan
+        self.target = target
+        self.is_vulkan = is_vulkan = target.is_vulkan
         self.extensions = extensions
         self.is_es = profile == "es"
         keeps_legacy = version <= 140 or profile == "compatibility"
@@ -32,7 +34,7 @@ class Dialect:
         self.obeys_precision = self.is_es or is_vulkan
 
     def with_extensions(self, extensions: frozenset[str]) -> Dialect:
-        return dialect_of(self.version, self.profile, self.stage, self.is_vulkan, extensions)
+        return dialect_of(self.version, self.profile, self.stage, self.target, extensions)
 
 
 dialect_of = lru_cache(maxsize=256)(Dialect)

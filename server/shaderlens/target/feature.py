@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from shaderlens.diagnostics.codes import Code
@@ -19,10 +20,8 @@ class Feature(NamedTuple):
     def is_in(self, dialect: Dialect) -> bool:
         return gate(self.where).allows(dialect)
 
-    def refusal(self, dialect: Dialect, start: int, end: int) -> Problem | None:
-        obstacle = gate(self.where).obstacle(dialect)
-        if obstacle is None:
-            return None
+    def refusal(self, dialect: Dialect, start: int, end: int) -> Problem:
+        obstacle = gate(self.where).obstacle(dialect) or "version"
         stage = dialect.stage.label if dialect.stage else ""
         api_rule = "not allowed" if dialect.is_vulkan else "only allowed"
         code, reason = {
@@ -36,6 +35,16 @@ class Feature(NamedTuple):
             ),
         }[obstacle]
         return Problem(code, start, end, self.name, reason, help=remedy(self.where, dialect))
+
+
+def missing_extension(gates: Iterable[str], dialect: Dialect) -> str:
+    """Says so if an `#extension` line is all that one of the gates waits for."""
+    available = available_extensions(dialect)
+    for where in gates:
+        names = [name for name in gate(where).extensions if name in available]
+        if names and gate(where).obstacle(dialect) not in ("api", "stage"):
+            return f"required extension not requested: {' or '.join(names)}"
+    return ""
 
 
 def remedy(where: str, dialect: Dialect) -> str:

@@ -10,6 +10,9 @@ from shaderlens.target.stage import Stage
 class Target(NamedTuple):
     is_vulkan: bool
     spirv_version: tuple[int, int]
+    assigns_locations: bool = False
+    assigns_bindings: bool = False
+    """Whether a shader may leave these out."""
 
 
 TARGETS = {
@@ -19,7 +22,7 @@ TARGETS = {
     "vulkan1.2": Target(True, (1, 5)),
     "vulkan1.3": Target(True, (1, 6)),
     "vulkan1.4": Target(True, (1, 6)),
-    "opengl": Target(False, (1, 0)),
+    "opengl": Target(False, (1, 0), assigns_locations=True, assigns_bindings=True),
 }
 
 
@@ -32,3 +35,5 @@ class Options(NamedTuple):
     defines: tuple[str, ...] = ()
     """Each is `NAME` or `NAME=VALUE`."""
     include_paths: tuple[str, ...] = ()
+    is_whole: bool = False
+    """The file is a whole stage, so what it lacks cannot come from another that is linked to it."""

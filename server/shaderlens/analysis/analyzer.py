@@ -1,0 +1,113 @@
+"""Analysing successive versions of one file, redoing only what an edit affects."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Generator
+from functools import cached_property
+from weakref import WeakValueDictionary
+
+from shaderlens.analysis.result import Analysis
+from shaderlens.check.context import DIALECT, Checked
+from shaderlens.diagnostics.codes import Code
+from shaderlens.incremental.environment import Environment, Memo
+from shaderlens.incremental.pieces import recut
+from shaderlens.languages.glsl import state, version
+from shaderlens.languages.glsl.language import check_chunk, plain_words
+from shaderlens.languages.glsl.link import Part
+from shaderlens.preprocess.output import Output
+from shaderlens.preprocess.preprocessor import Preprocessor
+from shaderlens.source.files import FileProvider, from_disk
+from shaderlens.source.text import Source
+from shaderlens.syntax.chunks import Chunk, chunks_of, section_end
+from shaderlens.syntax.parse import Parsed, parse
+from shaderlens.syntax.reader import MAX_DEPTH
+from shaderlens.target.dialect import Dialect, dialect_of
+from shaderlens.target.options import TARGETS, Options
+
+# Each pass over a tree takes a few Python frames for a level, and none takes the C stack.
+sys.setrecursionlimit(max(sys.getrecursionlimit(), 12 * MAX_DEPTH))
+
+
+class _Declaration:
+    def __init__(self, chunk: Chunk) -> None:
+        self.chunk = chunk
+        self.memo: Memo[Checked] = []
+        self._parsed: tuple[frozenset[str], Parsed] | None = None
+
+    def check(self, env: Environment) -> Checked:
+        words = plain_words(env.get(DIALECT))
+        if self._parsed is None or self._parsed[0] != words:
+            self._parsed = words, parse(self.chunk, words)
+        return check_chunk(env, self.chunk[0], self._parsed[1])
+
+
+class _Section:
+    def __init__(self, text: str, known: WeakValueDictionary[Chunk, _Declaration]) -> None:
+        self.text = text
+        self.declarations = [
+            (offset, known.setdefault(chunk, _Declaration(chunk))) for offset, chunk in chunks_of(text)
+        ]
+
+    @cached_property
+    def needs_vulkan(self) -> bool:
+        return version.needs_vulkan(self.text)
+
+
+class Analyzer:
+    def __init__(self, options: Options, provider: FileProvider = from_disk) -> None:
+        self.options = options
+        self._preprocessor = Preprocessor(provider, options.include_paths)
+        self._sections: list[_Section] = []
+        self._declarations: WeakValueDictionary[Chunk, _Declaration] = WeakValueDictionary()
+
+    def analyze(self, source: Source) -> Analysis:
+        steps = self.steps(source)
+        while True:
+            try:
+                next(steps)
+            except StopIteration as done:
+                analysis: Analysis = done.value
+                return analysis
+
+    def steps(self, source: Source) -> Generator[None, None, Analysis]:
+        """Yields after each declaration that it had to check. It may be dropped at any yield."""
+        output, dialect = self._prepare(source)
+        values: dict[str, object] = {DIALECT: dialect}
+        if any(diagnostic.code is Code.INCLUDE for diagnostic in output.diagnostics):
+            values[state.INCOMPLETE] = True
+        env = Environment(values)
+        parts: list[Part] = []
+        base = 0
+        for section in self._sections:
+            for offset, declaration in section.declarations:
+                trace = env.recall(declaration.memo)
+                if trace is None:
+                    trace = env.record(declaration.memo, declaration.check, env)
+                    yield
+                parts.append((base + offset, trace.result))
+            base += len(section.text)
+        return Analysis(source, self.options, output, parts, values)
+
+    def _prepare(self, source: Source) -> tuple[Output, Dialect]:
+        stage, target = self.options.stage, self.options.target
+        declared = version.version_of(source.text, stage)
+        opengl, vulkan = (
+            dialect_of(declared.number, declared.profile, stage, target or TARGETS[name], frozenset())
+            for name in ("opengl", "vulkan")
+        )
+        output = self._preprocess(source, opengl, opengl)
+        if target or not declared.suits_vulkan:
+            return output, opengl
+        texts = (each.text for each in (source, *output.consulted.values()) if each)
+        if any(map(version.asks_for_vulkan, texts)):
+            return self._preprocess(source, opengl, vulkan), vulkan
+        return output, vulkan if any(each.needs_vulkan for each in self._sections) else opengl
+
+    def _preprocess(self, source: Source, dialect: Dialect, for_macros: Dialect) -> Output:
+        macros = version.predefined_macros(for_macros, self.options.defines)
+        output = self._preprocessor.run(source, dialect, macros)
+        self._sections = recut(
+            self._sections, output.text, section_end, lambda text: _Section(text, self._declarations)
+        )
+        return output

@@ -1,0 +1,77 @@
+"""Putting the checked declarations together for the back ends."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+from shaderlens.languages.glsl import state
+from shaderlens.languages.glsl.link import Linker, Part
+from shaderlens.model import nodes
+from shaderlens.model.program import Program, is_per_vertex, is_runtime_sized
+from shaderlens.model.symbols import Variable
+from shaderlens.model.types import Array, Struct, Type, is_unsized
+from shaderlens.target.dialect import Dialect
+
+_Lengths = dict[object, int]
+
+
+def assemble(
+    parts: list[Part], linker: Linker, dialect: Dialect, entry: str, values: Mapping[str, Any]
+) -> Program:
+    items = [(base, item) for base, checked in parts for item in checked.items]
+    definitions, reached = linker.definitions(), {*linker.reached(), (entry, ())}
+    functions = {signature: found[:2] for signature, found in definitions.items() if signature in reached}
+    modes = state.modes_of(values)
+    variables, lengths = _survey(items)
+    for key, variable in variables.items():
+        storage = variable.qualifiers.storage
+        if is_per_vertex(variable, dialect.stage):
+            primitive, vertices = modes.get("in primitive"), modes.get("out vertices")
+            lengths[key] = state.vertex_count(dialect.stage, storage, primitive, vertices)
+        if variable.type.has_array and (type := _sized(variable, key, lengths)) is not variable.type:
+            variables[key] = variable.redeclared(type, variable.qualifiers)
+    return Program(dialect, entry, items, variables, functions, modes)
+
+
+def _survey(items: list[tuple[int, nodes.Node]]) -> tuple[dict[object, Variable], _Lengths]:
+    """Finds the variables, and how long each array with no size has to be."""
+    variables: dict[object, Variable] = {}
+    lengths: _Lengths = {}
+    for _, item in items:
+        for node in item.walk():
+            if isinstance(node, nodes.Reference):
+                variables.setdefault(node.root.key, node.root)
+            elif isinstance(node, nodes.Declare):
+                variables[node.variable.key] = node.variable
+            elif isinstance(node, nodes.Index):
+                array, position = node.operands
+                if array.root and is_unsized(array.type) and position.value and not is_runtime_sized(array):
+                    key = _array_key(array, array.root)
+                    lengths[key] = max(lengths.get(key, 1), position.value[0] + 1)
+    return variables, lengths
+
+
+def _array_key(array: nodes.Expression, root: Variable) -> object:
+    if isinstance(array, nodes.Field):
+        return root.key, array.member.name
+    return (root.block.key, root.name) if root.block else root.key
+
+
+def _sized(variable: Variable, key: object, lengths: _Lengths) -> Type:
+    type = variable.type
+    base = type.base
+    if isinstance(base, Struct) and base.is_block:
+        fixed = base.members[:-1] if variable.qualifiers.storage == "buffer" else base.members
+        if any(is_unsized(member.type) for member in fixed):
+            members = [
+                each.redeclared(_sized(each, (key, each.name), lengths), each.qualifiers) for each in fixed
+            ]
+            type = _with_base(type, Struct(base.name, members + base.members[len(fixed) :], is_block=True))
+    return Array(type.element, lengths.get(key) or 1) if is_unsized(type) else type
+
+
+def _with_base(type: Type, base: Type) -> Type:
+    if isinstance(type, Array):
+        return Array(_with_base(type.element, base), type.length, type.extent)
+    return base

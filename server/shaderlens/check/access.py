@@ -1,0 +1,128 @@
+"""Variables and their parts: elements, members and swizzles."""
+
+from __future__ import annotations
+
+from shaderlens.check.context import Context
+from shaderlens.check.conversions import any_invalid
+from shaderlens.diagnostics.codes import Code
+from shaderlens.diagnostics.suggest import did_you_mean
+from shaderlens.model import nodes
+from shaderlens.model.nodes import Expression, Invalid
+from shaderlens.model.symbols import Variable
+from shaderlens.model.types import Array, Numeric, Struct, Type, is_integer_scalar, numeric
+from shaderlens.source.text import Located
+from shaderlens.syntax import nodes as syntax
+
+_COMPONENT_SETS = ("xyzw", "rgba", "stpq")
+
+
+def reference(at: Located, variable: Variable) -> nodes.Reference:
+    result = nodes.Reference(at, variable.type, (), at)
+    result.root = variable
+    _, result.precision, result.flags, _ = variable.qualifiers
+    if variable.value:
+        result.value = variable.value
+        result.specialized = variable.specialized
+    return result
+
+
+def index(ctx: Context, node: syntax.Index) -> Expression:
+    base: Expression = ctx.check(node.base)
+    if node.index is None:
+        return ctx.reject(Code.INDEX, node, "[]", "scalar integer expression required", (base,))
+    position = ctx.operand(node.index)
+    operands, type = (base, position), base.type
+    if any_invalid((base,)):
+        return Invalid(node, operands)
+    if type.element is type:
+        name = base.root.name if isinstance(base, nodes.Reference) else "expression"
+        reason = "left of '[' is not of type array, matrix, or vector"
+        return ctx.reject(Code.INDEX, base, name, reason, operands)
+    result = nodes.Index(node, type.element, operands)
+    _take_part(result, base)
+    if not is_integer_scalar(position.type):
+        if not any_invalid(operands):
+            ctx.error(Code.INDEX, position, "[]", "scalar integer expression required")
+        position.value = None
+        result.value = base.value and base.value[: type.element.size]
+    elif fixed := position.fixed_value:
+        start = _checked_position(ctx, type, fixed[0], position) * type.element.size
+        result.value = base.value and base.value[start : start + type.element.size]
+    return result
+
+
+def _checked_position(ctx: Context, type: Type, position: int, at: Located) -> int:
+    has_limit = type.length and not (isinstance(type, Array) and type.extent)
+    if position < 0:
+        ctx.error(Code.INDEX, at, "[", f"index out of range '{position}'")
+    elif has_limit and position >= type.length:
+        what = "vector" if type.is_vector else "matrix" if type.is_matrix else "array"
+        ctx.error(Code.INDEX, at, "[", f"{what} index out of range '{position}'")
+    return position if 0 <= position < type.length else 0
+
+
+def member(ctx: Context, node: syntax.Member) -> Expression:
+    base: Expression = ctx.check(node.base)
+    type, name = base.type, node.name
+    if any_invalid((base,)) or not name.text:
+        return Invalid(node, (base,))
+    if isinstance(type, Struct):
+        return _field(ctx, node, base, type)
+    if name.text == "length":
+        return ctx.reject(Code.MEMBER, name, "length", "incomplete method syntax", (base,))
+    if isinstance(type, Numeric) and not type.is_matrix:
+        return _swizzle(ctx, node, base, type)
+    if isinstance(type, Array):
+        return ctx.reject(Code.MEMBER, name, ".", f"cannot apply to an array: {name.text}", (base,))
+    return ctx.reject(Code.MEMBER, name, name.text, f"does not apply to this type: {type}", (base,))
+
+
+def _field(ctx: Context, node: syntax.Member, base: Expression, type: Struct) -> Expression:
+    name = node.name
+    position = type.indices.get(name.text)
+    if position is None:
+        owner = base.root.name if isinstance(base, nodes.Reference) else type.name
+        reason = f"no such field in structure '{owner}'"
+        ctx.error(Code.MEMBER, name, name.text, reason, did_you_mean(name.text, type.indices))
+        return Invalid(node, (base,))
+    field = type.members[position]
+    result = nodes.Field(node, field.type, (base,), name)
+    result.member, result.index = field, position
+    _take_part(result, base)
+    result.precision = field.qualifiers.precision
+    result.flags = base.flags | field.qualifiers.flags
+    if base.value:
+        start = sum(other.type.size for other in type.members[:position])
+        result.value = base.value[start : start + field.type.size]
+    return result
+
+
+def _swizzle(ctx: Context, node: syntax.Member, base: Expression, type: Numeric) -> Expression:
+    letters = node.name.text
+    alphabet = next((each for each in _COMPONENT_SETS if letters[0] in each), "")
+    components = [alphabet.find(letter) for letter in letters]
+    if len(letters) > 4 or min(components) < 0 or max(components) >= type.rows:
+        return ctx.reject(Code.SWIZZLE, node.name, letters, _swizzle_fault(letters), (base,))
+    result = nodes.Swizzle(node, numeric(type.kind, len(letters)), (base,), node.name)
+    result.components = components
+    _take_part(result, base)
+    if value := base.value:
+        result.value = tuple(value[component] for component in components)
+    return result
+
+
+def _swizzle_fault(letters: str) -> str:
+    if len(letters) > 4:
+        return "vector swizzle too long"
+    if not set(letters) <= set("".join(_COMPONENT_SETS)):
+        return "unknown swizzle selection"
+    if not any(set(letters) <= set(alphabet) for alphabet in _COMPONENT_SETS):
+        return "vector swizzle selectors not from the same set"
+    return "vector swizzle selection out of range"
+
+
+def _take_part(part: Expression, whole: Expression) -> None:
+    part.root = whole.root
+    part.flags = whole.flags
+    part.precision = whole.precision
+    part.specialized = whole.specialized

@@ -1,0 +1,137 @@
+"""The state of checking one top-level declaration."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from shaderlens.diagnostics.codes import Code
+from shaderlens.diagnostics.diagnostic import Problem
+from shaderlens.incremental.environment import Environment
+from shaderlens.model.nodes import Expression, Invalid, Node
+from shaderlens.model.symbols import Function, Signature, Variable
+from shaderlens.model.types import Kind, Opaque
+from shaderlens.source.text import Located
+from shaderlens.syntax import nodes as syntax
+from shaderlens.target.dialect import Dialect
+from shaderlens.target.feature import Feature
+
+DIALECT = "#dialect"
+"""Keys of the environment that are not names start with a character that no name has."""
+
+
+class Language(NamedTuple):
+    rules: Mapping[type, Callable[[Context, Any], Node]]
+    """By class of syntax node: gives the typed node."""
+    restrictions: Mapping[type, Callable[[Context, Any], None]]
+    """By class of typed node: reports what is well typed but not allowed."""
+    converts: Callable[[Kind, Kind, Dialect], bool]
+    obey: Callable[[Context, syntax.Word], None]
+    """Carries out a directive."""
+
+
+class Checked:
+    """All that is known about one top-level declaration."""
+
+    def __init__(self) -> None:
+        self.items: list[Node] = []
+        self.problems: list[Problem] = []
+        self.declared: list[Variable] = []
+        """Every variable, parameter and member, wherever it is nested."""
+        self.asides: list[Node] = []
+        """Expressions outside the items, such as array sizes."""
+        self.calls: dict[Signature, Located] = {}
+        self.is_damaged = False
+        """It has a syntax error."""
+        self.may_call_ahead = False
+        """It has a prototype or calls itself. Without either, no call can recur or lack a body."""
+
+
+class Context:
+    def __init__(self, env: Environment, language: Language, directives: list[syntax.Word]) -> None:
+        self.env = env
+        self.language = language
+        self.dialect: Dialect = env.get(DIALECT)
+        self.result = Checked()
+        self.directives = directives[::-1]
+        """Those that are still to be obeyed, last first."""
+        self.unknown_names: set[str] = set()
+        self.function: Function | None = None
+        self.enclosing: list[str] = []
+        """The keywords of the statements around the current one."""
+        self.has_returned = False
+        self._rules = language.rules
+        self._restrictions = language.restrictions
+        self._locals: dict[str, Any] = {}
+        self._hidden: list[dict[str, Any]] = []
+
+    # Dispatch
+
+    def check(self, node: syntax.Node) -> Any:
+        typed = self._rules[type(node)](self, node)
+        if restrict := self._restrictions.get(type(typed)):
+            restrict(self, typed)
+        return typed
+
+    def operand(self, node: syntax.Node) -> Expression:
+        """Checks an expression whose value is read."""
+        typed: Expression = self.check(node)
+        if typed.flags:
+            self.require_readable(typed)
+        return typed
+
+    def require_readable(self, node: Expression) -> None:
+        if "writeonly" in node.flags and node.root and not isinstance(node.type.base, Opaque):
+            reason = f"can't read from writeonly object: {node.root.name}"
+            self.error(Code.NOT_READABLE, node, node.root.name, reason)
+
+    def obey_directives(self, before: int) -> None:
+        while self.directives and self.directives[-1].start < before:
+            self.language.obey(self, self.directives.pop())
+
+    # Scopes
+
+    @property
+    def is_global(self) -> bool:
+        return not self._hidden
+
+    def open_scope(self) -> None:
+        self._hidden.append({})
+
+    def close_scope(self) -> None:
+        self._locals.update(self._hidden.pop())
+
+    def lookup(self, name: str) -> Any:
+        return self._locals.get(name) or self.env.get(name)
+
+    def in_this_scope(self, name: str) -> Any:
+        if self._hidden:
+            return self._locals[name] if name in self._hidden[-1] else None
+        return self.env.get(name)
+
+    def bind(self, name: str, symbol: object) -> None:
+        if self._hidden:
+            self._hidden[-1].setdefault(name, self._locals.get(name))
+            self._locals[name] = symbol
+        else:
+            self.env.set(name, symbol)
+
+    # Reporting
+
+    def error(self, code: Code, at: Located, token: str, reason: str, help: str = "") -> None:
+        self.result.problems.append(Problem(code, at.start, at.end, token, reason, "error", help))
+
+    def warn(self, code: Code, at: Located, token: str, reason: str) -> None:
+        self.result.problems.append(Problem(code, at.start, at.end, token, reason, "warning"))
+
+    def reject(
+        self, code: Code, at: Located, token: str, reason: str, operands: Sequence[Expression] = ()
+    ) -> Invalid:
+        self.error(code, at, token, reason)
+        return Invalid(at, operands)
+
+    def require(self, feature: Feature, at: Located) -> bool:
+        if feature.is_in(self.dialect):
+            return True
+        self.result.problems.append(feature.refusal(self.dialect, at.start, at.end))
+        return False

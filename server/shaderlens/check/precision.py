@@ -1,0 +1,38 @@
+"""Precision flows up from operands, and down into those that have none of their own."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from shaderlens.model import nodes
+from shaderlens.model.nodes import Expression
+
+
+def join(node: Expression, operands: Sequence[Expression], at_least: int = 0) -> None:
+    """Computes `node` at the highest precision among the operands."""
+    highest = at_least
+    for operand in operands:
+        if operand.precision > highest:
+            highest = operand.precision
+    if highest:
+        node.operation = highest
+        node.precision = highest * node.type.takes_precision
+        for operand in operands:
+            if not operand.precision:
+                settle(operand, highest)
+
+
+def settle(node: Expression, precision: int) -> None:
+    """Gives an expression with no precision, such as a literal, that of its consumer."""
+    if precision and not node.precision and node.type.takes_precision:
+        node.precision = precision
+        node.operation = node.operation or precision
+        for operand in _deciding_operands(node):
+            settle(operand, precision)
+
+
+def _deciding_operands(node: Expression) -> Sequence[Expression]:
+    is_shift = isinstance(node, nodes.Binary) and node.operator in ("<<", ">>")
+    if is_shift or isinstance(node, nodes.Index | nodes.Length):
+        return node.operands[:1]
+    return node.operands[-1:] if isinstance(node, nodes.Comma) else node.operands

@@ -1,0 +1,199 @@
+"""Interface blocks."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from shaderlens.check.context import Context
+from shaderlens.diagnostics.codes import Code
+from shaderlens.languages.glsl import features, names, state
+from shaderlens.languages.glsl.interface import check_interface
+from shaderlens.languages.glsl.layouts import placed_layout
+from shaderlens.languages.glsl.qualifiers import Written, read_qualifiers
+from shaderlens.languages.glsl.redeclarations import redeclare_block
+from shaderlens.languages.glsl.specifiers import add_members, require_sizes, with_sizes
+from shaderlens.languages.glsl.transform_feedback import assign_offsets, output_defaults
+from shaderlens.languages.glsl.variables import check_global, storage_of
+from shaderlens.model import nodes
+from shaderlens.model.memory import Rules, extent, location_count, round_up
+from shaderlens.model.program import interface_type, is_per_vertex
+from shaderlens.model.symbols import Qualifiers, Variable
+from shaderlens.model.types import Array, Struct, dimensions
+from shaderlens.syntax import nodes as syntax
+
+_NOT_ON_BLOCKS = {
+    **dict.fromkeys(("flat", "smooth", "noperspective"), "interpolation qualifiers"),
+    **{word: f"{word} qualifier" for word in ("centroid", "sample", "invariant")},
+}
+_EXPLICIT_PACKINGS = ("std140", "std430", "scalar")
+_INHERITED = ("matrix", "align", "stream", "xfb_buffer")
+
+
+def declare_block(ctx: Context, node: syntax.Block) -> nodes.Declarations:
+    written = read_qualifiers(ctx, node.qualifiers)
+    qualifiers = _block_qualifiers(ctx, node, written)
+    members = _members(ctx, node, qualifiers)
+    instance = node.instance
+    name = instance.name if instance else node.name
+    type = with_sizes(ctx, Struct(node.name.text, members, is_block=True), instance.sizes if instance else [])
+    block = Variable(instance.name.text if instance else "", type, qualifiers, name)
+    if instance and instance.value:
+        ctx.error(Code.INITIALIZER, instance.value, name.text, "a block has no initializer")
+    if not isinstance(type.base, Struct):
+        names.declare(ctx, name, block)
+        return nodes.Declarations(node, [])
+    _lay_out(ctx, block, members)
+    if node.name.text.startswith("gl_"):
+        declared = redeclare_block(ctx, block, node.name)
+        for variable in declared:
+            ctx.bind(variable.name, variable)
+    else:
+        declared = [block]
+        _declare_names(ctx, node, block, members)
+    for variable in declared:
+        check_global(ctx, variable)
+    _check_shape(ctx, block)
+    ctx.result.declared += declared
+    return nodes.Declarations(node, [nodes.Declare(variable) for variable in declared])
+
+
+def _block_qualifiers(ctx: Context, node: syntax.Block, written: Written) -> Qualifiers:
+    storage = storage_of(ctx, written)
+    if storage in features.BLOCKS:
+        ctx.require(features.BLOCKS[storage], node.name)
+    else:
+        reason = "only uniform, buffer, in, or out blocks are supported"
+        ctx.error(Code.QUALIFIER, node.name, node.name.text, reason)
+    for word, kind in written.words:
+        if word.text in _NOT_ON_BLOCKS or kind == "precision":
+            what = _NOT_ON_BLOCKS.get(word.text, "precision qualifiers")
+            ctx.error(Code.QUALIFIER, word, word.text, f"cannot use {what} on an interface block")
+        elif kind == "memory" and storage != "buffer":
+            ctx.error(Code.QUALIFIER, word, "", "memory qualifiers cannot be used on this type")
+    layout = placed_layout(ctx, written, storage, "block")
+    if layout.get("packing") == "std430" and storage == "uniform" and "push_constant" not in layout:
+        ctx.require(features.STD430_UNIFORM, written.layout_words["packing"])
+    return Qualifiers(storage, 0, written.flags, _default_layout(ctx, storage, layout) | layout)
+
+
+def _default_layout(ctx: Context, storage: str, layout: dict[str, Any]) -> dict[str, Any]:
+    if storage not in ("uniform", "buffer"):
+        return output_defaults(ctx, storage)
+    usual = "shared" if not ctx.dialect.is_vulkan else "std140" if storage == "uniform" else "std430"
+    packing = "std430" if "push_constant" in layout else state.mode(ctx, storage, "packing") or usual
+    return {"matrix": state.mode(ctx, storage, "matrix") or "column_major", "packing": packing}
+
+
+def _members(ctx: Context, node: syntax.Block, block: Qualifiers) -> list[Variable]:
+    members: dict[str, Variable] = {}
+    storage = block.storage
+    inherited = {key: block.layout[key] for key in _INHERITED if key in block.layout}
+    for group in node.members:
+        written = read_qualifiers(ctx, group.qualifiers)
+        layout = placed_layout(ctx, written, storage, "member")
+        _check_member_qualifiers(ctx, written, block, layout)
+        qualifiers = Qualifiers(storage, 0, block.flags | written.flags, inherited | layout)
+        is_builtin = node.name.text.startswith("gl_")
+        for member in add_members(ctx, group, written, qualifiers, members, is_builtin):
+            is_last = storage == "buffer" and member.end == node.members[-1].declarators[-1].name.end
+            require_sizes(ctx, member.type, member, outer_too=ctx.dialect.is_es and not is_last)
+            if member.type.has_opaque:
+                reason = "member of block cannot be or contain a sampler, image, or atomic_uint type"
+                ctx.error(Code.TYPE, member, member.name, reason)
+            elif storage in ("in", "out") and not is_builtin:
+                check_interface(ctx, member, is_member=True)
+    return list(members.values())
+
+
+def _check_member_qualifiers(
+    ctx: Context, written: Written, block: Qualifiers, layout: dict[str, Any]
+) -> None:
+    storage = block.storage
+    for word, kind in written.words:
+        if kind == "storage" and word.text != storage:
+            reason = "member storage qualifier cannot contradict block storage qualifier"
+        elif kind in ("auxiliary", "interpolation") and storage in ("uniform", "buffer"):
+            reason = "member of uniform or buffer block cannot have an auxiliary or interpolation qualifier"
+        elif kind == "memory" and storage != "buffer":
+            reason = "memory qualifiers cannot be used on this type"
+        else:
+            continue
+        ctx.error(Code.QUALIFIER, word, word.text, reason)
+    for key, value in layout.items():
+        word = written.layout_words[key]
+        if key in ("stream", "xfb_buffer") and value != block.layout.get(key, 0):
+            ctx.error(Code.LAYOUT, word, key, "member cannot contradict block")
+        elif key == "location" and storage == "uniform":
+            ctx.error(Code.LAYOUT, word, "location on block member", "can only use in an in/out block")
+        elif key == "location":
+            ctx.require(features.MEMBER_LOCATION, word)
+        elif key == "offset" and not ctx.dialect.is_vulkan:
+            ctx.require(features.MEMBER_OFFSET, word)
+
+
+def _lay_out(ctx: Context, block: Variable, members: list[Variable]) -> None:
+    storage, _, _, layout = block.qualifiers
+    if storage in ("uniform", "buffer"):
+        _check_offsets(ctx, members, Rules(layout["packing"]))
+        return
+    if "xfb_offset" in layout:
+        assign_offsets(members, layout["xfb_offset"])
+    located = sum("location" in member.qualifiers.layout for member in members)
+    if not located:
+        return
+    if isinstance(interface_type(block, ctx.dialect.stage), Array):
+        reason = "cannot use in a block array where new locations are needed for each block element"
+        ctx.error(Code.LAYOUT, block, "location", reason)
+    if "location" not in layout and located < len(members):
+        reason = "either the block needs a location, or all members need a location, or no members have a location"
+        ctx.error(Code.LAYOUT, block, "location", reason)
+        return
+    location = layout.get("location", 0)
+    for member in members:
+        own = {"location": location, **member.qualifiers.layout}
+        member.qualifiers = member.qualifiers._replace(layout=own)
+        location = own["location"] + location_count(member.type)
+
+
+def _check_offsets(ctx: Context, members: list[Variable], rules: Rules) -> None:
+    end = 0
+    for member in members:
+        layout = member.qualifiers.layout
+        alignment, size, _, _ = extent(member.type, rules.within(member))
+        offset = layout.get("offset", round_up(end, alignment))
+        if ("offset" in layout or "align" in layout) and rules.packing not in _EXPLICIT_PACKINGS:
+            reason = "can only be used with std140, std430, or scalar layout packing"
+            ctx.error(Code.LAYOUT, member, "offset" if "offset" in layout else "align", reason)
+        elif offset % alignment:
+            reason = f"must be a multiple of the member's alignment (layout offset = {offset} | member alignment = {alignment})"
+            ctx.error(Code.LAYOUT, member, "offset", reason)
+        elif offset < end and not ctx.dialect.is_vulkan:
+            ctx.error(Code.OVERLAP, member, "offset", "cannot lie in previous members")
+        end = round_up(offset, layout.get("align", 1)) + size
+
+
+def _declare_names(ctx: Context, node: syntax.Block, block: Variable, members: list[Variable]) -> None:
+    name, storage = node.name, block.qualifiers.storage
+    names.check_new_name(ctx, name)
+    key = f"#block {storage} {name.text}"
+    if ctx.env.get(key):
+        reason = f"Cannot reuse block name within the same interface: {storage}"
+        ctx.error(Code.REDEFINITION, name, name.text, reason)
+    elif ctx.lookup(name.text) is not names.BLOCK_NAME:
+        names.declare(ctx, name, names.BLOCK_NAME, "block name cannot redefine a non-block name")
+    ctx.env.set(key, True)
+    if node.instance:
+        names.check_new_name(ctx, node.instance.name)
+        names.declare(ctx, node.instance.name, block, "block instance name redefinition")
+        return
+    for member in members:
+        member.block = block
+        clash = "nameless block contains a member that already has a name at global scope"
+        names.declare(ctx, syntax.Word((member.start, member.end), member.name), member, clash)
+
+
+def _check_shape(ctx: Context, block: Variable) -> None:
+    per_vertex = is_per_vertex(block, ctx.dialect.stage)
+    require_sizes(ctx, block.type, block, outer_too=ctx.dialect.is_es and not per_vertex)
+    if len(dimensions(block.type)) > 1:
+        ctx.require(features.BLOCK_ARRAY_OF_ARRAYS, block)

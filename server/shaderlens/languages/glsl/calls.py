@@ -1,0 +1,137 @@
+"""What a call calls: a constructor, the `length` method or one of a function's overloads."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from shaderlens.builtins.functions import overloads, overloads_anywhere
+from shaderlens.check import calls
+from shaderlens.check.context import Context
+from shaderlens.check.conversions import any_invalid
+from shaderlens.diagnostics.codes import Code
+from shaderlens.languages.glsl import features, names, state
+from shaderlens.languages.glsl.constructors import construct
+from shaderlens.languages.glsl.conversions import best_overloads, mismatch
+from shaderlens.languages.glsl.specifiers import with_sizes
+from shaderlens.model import nodes
+from shaderlens.model.nodes import Expression, Invalid
+from shaderlens.model.program import is_runtime_sized
+from shaderlens.model.spelling import prototype
+from shaderlens.model.symbols import HIGHP, Function
+from shaderlens.model.types import ERROR, INT_TYPE, Array, Type
+from shaderlens.syntax import nodes as syntax
+from shaderlens.target.feature import missing_extension, remedy
+
+_CANDIDATES_SHOWN = 4
+
+
+def call(ctx: Context, node: syntax.Call) -> Expression:
+    callee, sizes = node.callee, []
+    if isinstance(callee, syntax.Member):
+        return _method(ctx, node, callee)
+    while isinstance(callee, syntax.Index):
+        sizes.append(syntax.ArraySize((callee.base.end, callee.end), callee.index))
+        callee = callee.base
+    name = callee if type(callee) is syntax.Word else None
+    constructed = name and names.find_type(ctx, name)
+    if constructed:
+        constructed = with_sizes(ctx, constructed, sizes[::-1])
+        return construct(ctx, node, constructed, [ctx.operand(each) for each in node.arguments])
+    arguments = [ctx.check(each) for each in node.arguments if not _is_void(each, node)]
+    if sizes or name is None:
+        return ctx.reject(Code.MISUSED_NAME, node.callee, "(", "not a function or a type", arguments)
+    function = _resolve(ctx, name, arguments)
+    return calls.call(ctx, node, function, arguments) if function else Invalid(node, arguments)
+
+
+def _is_void(argument: syntax.Node, call: syntax.Call) -> bool:
+    return isinstance(argument, syntax.Word) and argument.text == "void" and len(call.arguments) == 1
+
+
+def _resolve(ctx: Context, word: syntax.Word, arguments: list[Expression]) -> Function | None:
+    name = word.text
+    if ctx.lookup(name) and names.shares_names_with_functions(ctx):
+        ctx.error(Code.MISUSED_NAME, word, name, "can't use function syntax on variable")
+        return None
+    types = tuple([argument.type for argument in arguments])
+    own, builtin = names.declared_functions(ctx, name), overloads(name, ctx.dialect)
+    for function in own:
+        if function.types == types:
+            return function
+    if types in builtin:
+        return builtin[types]
+    if any_invalid(arguments) or any(_is_broken(function) for function in own):
+        return None
+    best = best_overloads(ctx, own, types) or best_overloads(ctx, builtin.values(), types)
+    if len(best) > 1:
+        reason = "ambiguous best function under implicit type conversion"
+        ctx.error(Code.AMBIGUOUS_CALL, word, name, reason, _candidates(best))
+    elif not best and not state.is_excused(ctx, name):
+        _report_no_match(ctx, word, types, [*own, *builtin.values()])
+    return best[0] if best else None
+
+
+def _is_broken(function: Function) -> bool:
+    return any(type.base is ERROR for type in function.types)
+
+
+def _report_no_match(
+    ctx: Context, word: syntax.Word, types: Sequence[Type], candidates: list[Function]
+) -> None:
+    name = word.text
+    elsewhere = [each for each in overloads_anywhere(name) if each not in candidates]
+    matches = [each for each in elsewhere if each.types == types] or best_overloads(ctx, elsewhere, types)
+    gates = [each.builtin.where for each in matches if each.builtin]
+    help = next(filter(None, (remedy(where, ctx.dialect) for where in gates)), "")
+    if reason := missing_extension(gates, ctx.dialect):
+        ctx.error(Code.WRONG_VERSION, word, name, reason, help)
+    elif candidates or name not in ctx.unknown_names:
+        help = help or _nearest(ctx, types, candidates)
+        ctx.error(Code.NO_OVERLOAD, word, name, "no matching overloaded function found", help)
+        ctx.unknown_names.add(name)
+
+
+def _nearest(ctx: Context, types: Sequence[Type], candidates: list[Function]) -> str:
+    def closeness(function: Function) -> tuple[int, int]:
+        fitting = sum(given == wanted for given, wanted in zip(types, function.types, strict=False))
+        return abs(len(function.types) - len(types)), -fitting
+
+    if not candidates:
+        return ""
+    candidates = sorted(candidates, key=closeness)
+    wanted, position = candidates[0].types, mismatch(ctx, candidates[0], types)
+    if position is None or len(wanted) != len(types):
+        cause = f"{len(types)} given, and the nearest takes {len(wanted)} arguments"
+    else:
+        cause = f"argument {position + 1} is `{types[position]}`, not `{wanted[position]}`"
+    return f"{cause}; {_candidates(candidates)}"
+
+
+def _candidates(functions: list[Function]) -> str:
+    shown = ", ".join(f"`{prototype(function)}`" for function in functions[:_CANDIDATES_SHOWN])
+    hidden = len(functions) - _CANDIDATES_SHOWN
+    return f"candidates: {shown}" + (f" and {hidden} more" if hidden > 0 else "")
+
+
+def _method(ctx: Context, node: syntax.Call, callee: syntax.Member) -> Expression:
+    base: Expression = ctx.check(callee.base)
+    name, type = callee.name, base.type
+    if any_invalid((base,)) or not name.text:
+        return Invalid(node, (base,))
+    fault = ""
+    if name.text != "length":
+        fault = "only the length method is supported"
+    elif node.arguments:
+        fault = "method does not accept any arguments"
+    elif type.element is type:
+        fault = f"does not operate on this type: {type}"
+    elif not type.length and not is_runtime_sized(base):
+        fault = "array must be declared with a size before using this method"
+    if fault:
+        return ctx.reject(Code.MEMBER, name, name.text, fault, (base,))
+    ctx.require(features.ARRAY_LENGTH if isinstance(type, Array) else features.VECTOR_LENGTH, name)
+    result = nodes.Length(node, INT_TYPE, (base,), name)
+    result.value = (type.length,) if type.length else None
+    result.specialized = isinstance(type, Array) and type.extent is not None
+    result.precision = 0 if type.length else HIGHP
+    return result

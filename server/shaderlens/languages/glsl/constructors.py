@@ -1,0 +1,145 @@
+"""Constructors."""
+
+from __future__ import annotations
+
+from shaderlens.check import precision
+from shaderlens.check.context import Context
+from shaderlens.check.conversions import any_invalid, convert, specializes
+from shaderlens.diagnostics.codes import Code
+from shaderlens.languages.glsl import features
+from shaderlens.model.arithmetic import arranged, cast_all
+from shaderlens.model.nodes import Construct, Expression, Invalid
+from shaderlens.model.symbols import Value
+from shaderlens.model.types import (
+    ERROR,
+    Array,
+    Numeric,
+    Opaque,
+    Struct,
+    Type,
+    is_unsized,
+    parts,
+    sized_like,
+)
+from shaderlens.source.text import Located
+from shaderlens.syntax import nodes as syntax
+
+
+def construct(ctx: Context, node: syntax.Call, type: Type, arguments: list[Expression]) -> Expression:
+    if type.base is ERROR or any_invalid(arguments):
+        return Invalid(node, arguments)
+    if isinstance(type, Numeric):
+        fault = _numeric_fault(type, arguments)
+        if not fault:
+            return _numeric(ctx, node, type, arguments)
+    elif isinstance(type, Opaque) and type.family == "sampler" and ctx.dialect.is_vulkan:
+        fault = _sampler_fault(type, arguments)
+        if not fault:
+            result = Construct(node, type, arguments, node.callee)
+            result.precision = arguments[0].precision
+            return result
+    elif isinstance(type, Array | Struct) and not type.has_opaque:
+        return _array_or_struct(ctx, node, type, arguments)
+    else:
+        fault = "cannot construct this type"
+    return ctx.reject(Code.CONSTRUCTOR, node, "constructor", fault, arguments)
+
+
+def _numeric_fault(type: Numeric, arguments: list[Expression]) -> str:
+    supplied = 0
+    for argument in arguments:
+        if isinstance(argument.type, Array):
+            return "constructing non-array constituent from array argument"
+        if not isinstance(argument.type, Numeric):
+            return f"cannot convert from '{argument.type}' to '{type}'"
+        if type.is_matrix and argument.type.is_matrix:
+            return "matrix constructed from matrix can only have one argument" * (len(arguments) > 1)
+        if supplied >= type.size:
+            return "too many arguments"
+        supplied += argument.type.size
+    return "" if supplied == 1 or supplied >= type.size else "not enough data provided for construction"
+
+
+def _numeric(ctx: Context, node: syntax.Call, type: Numeric, arguments: list[Expression]) -> Expression:
+    result = Construct(node, type, arguments, node.callee)
+    precision.join(result, arguments)
+    first = arguments[0].type
+    if type.is_matrix and first.is_matrix:
+        ctx.require(features.MATRIX_FROM_MATRIX, node)
+    scalars = _scalars(arguments)
+    if scalars is None:
+        return result
+    specialized = [each.type for each in arguments if each.specialized]
+    if specialized:
+        kinds = (kind for each in specialized for kind in each.kinds())
+        if type.is_matrix or not all(specializes(kind, type.kind) for kind in kinds):
+            return result
+        result.specialized = True
+    assert isinstance(first, Numeric)
+    result.value = cast_all(arranged(type, first, scalars, 0, 1), type.kind)
+    return result
+
+
+def _sampler_fault(type: Opaque, arguments: list[Expression]) -> str:
+    if len(arguments) != 2:
+        return "sampler-constructor requires two arguments"
+    texture, filter = (argument.type for argument in arguments)
+    wanted = type.name.replace("sampler", "texture").removesuffix("Shadow")
+    if texture.name != wanted:
+        return f"sampler-constructor first argument must be a {wanted}"
+    if not isinstance(filter, Opaque) or filter.family != "filter":
+        return "sampler-constructor second argument must be a scalar sampler or samplerShadow"
+    return ""
+
+
+def _array_or_struct(
+    ctx: Context, node: syntax.Call, type: Type, arguments: list[Expression]
+) -> Expression:
+    fault = ""
+    if isinstance(type, Array):
+        ctx.require(features.ARRAY_OBJECTS._replace(name="arrayed constructor"), node.callee)
+        if not arguments:
+            fault = "array constructor must have at least one argument"
+        elif type.extent:
+            fault = "cannot construct an array sized with a specialization constant"
+        elif type.length not in (0, len(arguments)):
+            fault = "array constructor needs one argument per array element"
+        else:
+            type = sized_like(type, Array(arguments[0].type, len(arguments)))
+    elif len(arguments) != len(parts(type)):
+        fault = "Number of constructor parameters does not match the number of structure fields"
+    if any(is_unsized(argument.type) for argument in arguments):
+        fault = "array argument must be sized"
+    if fault:
+        return ctx.reject(Code.CONSTRUCTOR, node, "constructor", fault, arguments)
+    for position, (argument, wanted) in enumerate(zip(arguments, parts(type), strict=True)):
+        converted = convert(ctx, argument, wanted)
+        if converted is None:
+            reason = f"cannot convert parameter {position + 1} from '{argument.type}' to '{wanted}'"
+            return ctx.reject(Code.CONSTRUCTOR, argument, "constructor", reason, arguments)
+        arguments[position] = converted
+    return aggregate(node, type, arguments, node.callee)
+
+
+def aggregate(at: Located, type: Type, values: list[Expression], mark: Located | None) -> Expression:
+    """One value for each part of the type, and of that part's type."""
+    if any_invalid(values) or ERROR in type.leaves:
+        return Invalid(at, values)
+    result = Construct(at, type, values, mark)
+    if isinstance(type, Struct):
+        for value, member in zip(values, type.members, strict=True):
+            precision.settle(value, member.qualifiers.precision)
+    else:
+        precision.join(result, values)
+    result.value = _scalars(values)
+    result.specialized = any(value.specialized for value in values)
+    return result
+
+
+def _scalars(values: list[Expression]) -> Value | None:
+    scalars: list[object] = []
+    for each in values:
+        if each.value is None:
+            return None
+        scalars += each.value
+    return tuple(scalars)

@@ -1,0 +1,88 @@
+"""Declarations that have no type: `layout(triangles) in;` and `invariant position;`."""
+
+from __future__ import annotations
+
+from shaderlens.check.context import Context
+from shaderlens.diagnostics.codes import Code
+from shaderlens.languages.glsl import features, names, state
+from shaderlens.languages.glsl.interface import check_invariant, check_vertex_counts
+from shaderlens.languages.glsl.layouts import check_counter_binding, counter_offset, placed_layout
+from shaderlens.languages.glsl.qualifiers import Written, read_qualifiers
+from shaderlens.languages.glsl.transform_feedback import set_stride
+from shaderlens.languages.glsl.variables import storage_of
+from shaderlens.model import nodes
+from shaderlens.model.symbols import Variable
+from shaderlens.syntax import nodes as syntax
+
+_CHANGEABLE = ("packing", "matrix", "stream", "xfb_buffer")
+
+
+def qualify(ctx: Context, node: syntax.Qualification) -> nodes.Declarations:
+    written = read_qualifiers(ctx, node.qualifiers)
+    if not node.names:
+        _set_defaults(ctx, node, written)
+    elif len(node.names) == 1 and (type := names.find_type(ctx, node.names[0])):
+        declare_nothing(ctx, written, type.name, node.names[0])
+    else:
+        found = [_add_qualifiers(ctx, written, name) for name in node.names]
+        return nodes.Declarations(node, [nodes.Declare(each) for each in found if each])
+    return nodes.Declarations(node, [])
+
+
+def _set_defaults(ctx: Context, node: syntax.Qualification, written: Written) -> None:
+    storage = storage_of(ctx, written)
+    if word := written.first("auxiliary", "memory", "interpolation", "precision", "invariant"):
+        reason = (
+            "cannot use auxiliary, memory, interpolation, or precision qualifier in a default"
+            " qualifier declaration (declaration with no type)"
+        )
+        ctx.error(Code.QUALIFIER, word, "qualifier", reason)
+    elif storage not in features.BLOCKS:
+        reason = "default qualifier requires 'uniform', 'buffer', 'in', or 'out' storage qualification"
+        ctx.error(Code.QUALIFIER, node, "", reason)
+        return
+    layout = placed_layout(ctx, written, storage, "default")
+    for key, value in layout.items():
+        word, earlier = written.layout_words[key], state.mode(ctx, storage, key)
+        if key == "xfb_stride":
+            buffer = layout.get("xfb_buffer", state.mode(ctx, "out", "xfb_buffer") or 0)
+            set_stride(ctx, layout, buffer, word)
+        elif earlier is None or key in _CHANGEABLE:
+            state.set_mode(ctx, storage, key, value)
+            if key in ("primitive", "vertices"):
+                check_vertex_counts(ctx, storage, word)
+        elif earlier != value:
+            reason = "cannot change previously set layout value"
+            ctx.error(Code.LAYOUT, word, word.text, reason, f"it was set to {earlier}")
+
+
+def declare_nothing(ctx: Context, written: Written, type_name: str, at: syntax.Word) -> None:
+    """A type with no variable means nothing, except that it can set where counters go."""
+    layout = written.layout
+    if type_name == "atomic_uint" and "binding" in layout:
+        check_counter_binding(ctx, layout["binding"], at)
+        counter_offset(ctx, layout["binding"], layout.get("offset"), 0, at)
+    elif "invariant" in written.flags and written.storage != "out":
+        ctx.error(Code.QUALIFIER, at, "invariant", "can only apply to an output")
+
+
+def _add_qualifiers(ctx: Context, written: Written, name: syntax.Word) -> Variable | None:
+    old = names.find(ctx, name.text)
+    if not isinstance(old, Variable):
+        names.report_undeclared(ctx, name)
+        return None
+    if any(kind not in ("invariant", "precise") for _, kind in written.words):
+        reason = (
+            "cannot add storage, auxiliary, memory, interpolation, layout, or precision qualifier"
+            " to an existing variable"
+        )
+        ctx.error(Code.REDECLARATION, name, name.text, reason)
+        return None
+    if "invariant" in written.flags and not ctx.is_global:
+        ctx.error(Code.QUALIFIER, name, "invariant", "not allowed in nested scope")
+    elif "invariant" in written.flags and state.is_used(ctx, name.text):
+        ctx.error(Code.REDECLARATION, name, "invariant", "cannot change qualification after use")
+    new = old.redeclared(old.type, old.qualifiers._replace(flags=old.qualifiers.flags | written.flags), name)
+    check_invariant(ctx, new, name)
+    ctx.bind(name.text, new)
+    return new

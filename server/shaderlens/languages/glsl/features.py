@@ -1,0 +1,114 @@
+"""The parts of GLSL that only some dialects have, under the names that glslang gives them."""
+
+from shaderlens.target.feature import Feature
+
+_420 = "420 ARB_shading_language_420pack"
+_ES_GPU_SHADER5 = "es320 XES_gpu_shader5"
+_ENHANCED_LAYOUTS = "440 ARB_enhanced_layouts"
+
+# Literals and operators
+
+UNSIGNED_LITERAL = Feature("unsigned literal", "130 es300")
+FLOAT_SUFFIX = Feature("floating-point suffix", "120 es300")
+DOUBLE_SUFFIX = Feature("double floating-point suffix", "400 ARB_gpu_shader_fp64")
+INTEGER_OPERATORS = {
+    symbol: Feature(name, "130 es300")
+    for symbol, name in {
+        "%": "%",
+        "<<": "bit shift left",
+        ">>": "bit shift right",
+        "&": "bitwise and",
+        "^": "bitwise exclusive or",
+        "|": "bitwise inclusive or",
+        "~": "bitwise not",
+    }.items()
+}
+SCALAR_SWIZZLE = Feature("scalar swizzle", _420)
+ARRAY_LENGTH = Feature(".length", "120 es300")
+VECTOR_LENGTH = Feature(".length() on vectors and matrices", _420)
+ARRAY_OBJECTS = Feature("array objects", "120 es300")
+MATRIX_FROM_MATRIX = Feature("constructing matrix from matrix", "120 es100")
+DYNAMIC_SAMPLER_INDEX = Feature(
+    "variable indexing sampler array", f"400 ARB_gpu_shader5 {_ES_GPU_SHADER5}"
+)
+DYNAMIC_UNIFORM_BLOCK_INDEX = Feature(
+    "variable indexing uniform block array", f"110 {_ES_GPU_SHADER5}"
+)
+DYNAMIC_BUFFER_BLOCK_INDEX = Feature("variable indexing buffer block array", "110")
+DYNAMIC_OUTPUT_INDEX = Feature("variable indexing fragment shader output array", "110 es100-100")
+DYNAMIC_GATHER_OFFSET = Feature(
+    "non-constant offset argument", f"400 ARB_gpu_shader5 {_ES_GPU_SHADER5}"
+)
+
+# Conversions
+
+IMPLICIT_CONVERSIONS = Feature("implicit conversions", "120 EXT_shader_implicit_conversions")
+SIGNED_TO_UNSIGNED = Feature("int to uint", "400 ARB_gpu_shader5 EXT_shader_implicit_conversions")
+RANKED_OVERLOADS = Feature("ranked overloads", f"{SIGNED_TO_UNSIGNED.where} ARB_gpu_shader_fp64")
+
+# Statements
+
+SWITCH = Feature("switch statements", "130 es300")
+EMPTY_LAST_CASE = Feature("a last case with no statement", "440-450 es310-310")
+DISCARD = Feature("discard", "@frag")
+ATTRIBUTES = Feature("attribute", "EXT_control_flow_attributes")
+
+# Declarations
+
+ARRAYS_OF_ARRAYS = Feature("arrays of arrays", "430 es310")
+INITIALIZER_LISTS = Feature("{ } style initializers", _420)
+VARIABLE_CONST = Feature("non-constant initializer", _420)
+VARIABLE_GLOBAL_INITIALIZER = Feature(
+    "non-constant global initializer (needs GL_EXT_shader_non_constant_global_initializers)",
+    "110 EXT_shader_non_constant_global_initializers",
+)
+UNIFORM_INITIALIZER = Feature("uniform initializer", "120")
+FREE_QUALIFIER_ORDER = Feature("qualifiers in any order", f"{_420} es310")
+LOCAL_PROTOTYPE = Feature("local function declaration", "110")
+STRAY_SEMICOLON = Feature("extraneous semicolon", "460 es100")
+LOOSE_UNIFORM = Feature("non-opaque uniforms outside a block", "+opengl")
+ATOMIC_COUNTER = Feature("atomic counter types", "+opengl")
+QUALIFIERS = {
+    "attribute": Feature("attribute", "110-410 es100-100 legacy @vert"),
+    "varying": Feature("varying", "110-410 es100-100 legacy"),
+    "shared": Feature("shared", "430 es310 ARB_compute_shader @comp"),
+    "patch": Feature("patch", "@tesc @tese"),
+}
+
+# Interfaces
+
+STAGE_INTERFACE = {
+    "in": Feature("in for stage inputs", "130 es300"),
+    "out": Feature("out for stage outputs", "130 es300"),
+}
+INTEGER_INTERFACE = Feature("non-float shader input/output", "130 es300")
+STRUCT_INTERFACE = Feature("struct input/output", "150 es300")
+VERTEX_INPUT_ARRAY = Feature("vertex input arrays", "150")
+VERTEX_INPUT_DOUBLE = Feature("vertex-shader `double` type input", "410 ARB_vertex_attrib_64bit")
+INVARIANT_INPUT = Feature("invariant input", "110-410 es100-100")
+_IO_BLOCKS = "150 es320 XES_shader_io_blocks ARB_separate_shader_objects"
+BLOCKS = {
+    "uniform": Feature("uniform block", "140 es300 ARB_uniform_buffer_object"),
+    "buffer": Feature("buffer block", "430 es310 ARB_shader_storage_buffer_object"),
+    "in": Feature("input block", f"{_IO_BLOCKS} @tesc @tese @geom @frag"),
+    "out": Feature("output block", f"{_IO_BLOCKS} @vert @tesc @tese @geom"),
+}
+BLOCK_ARRAY_OF_ARRAYS = Feature("array-of-array of block", "110")
+BLOCK_REDECLARATION = Feature("built-in block redeclaration", _IO_BLOCKS)
+VARIABLE_REDECLARATION = Feature("built-in redeclaration", "130 es320 XES_shader_io_blocks")
+
+# Layout
+
+END_LOCATION = "330 es300 ARB_explicit_attrib_location ARB_separate_shader_objects"
+INNER_LOCATION = "410 es310 ARB_separate_shader_objects"
+UNIFORM_LOCATION = Feature(
+    "location qualifier on uniform or buffer", "430 es310 ARB_explicit_uniform_location"
+)
+MEMBER_LOCATION = Feature("location on block member", f"{_ENHANCED_LAYOUTS} es320 XES_shader_io_blocks")
+MEMBER_OFFSET = Feature('"offset" on block member', _ENHANCED_LAYOUTS)
+CONSTANT_LAYOUT_VALUE = Feature("non-literal layout-id value", _ENHANCED_LAYOUTS)
+FORMATLESS_IMAGE = Feature(
+    "image variables not declared 'writeonly' and without a format layout qualifier",
+    "EXT_shader_image_load_formatted",
+)
+STD430_UNIFORM = Feature("std430 requires the buffer storage qualifier", "EXT_scalar_block_layout")

@@ -1,0 +1,151 @@
+"""Function prototypes and definitions."""
+
+from __future__ import annotations
+
+from shaderlens.builtins.functions import overloads
+from shaderlens.check import statements
+from shaderlens.check.context import Context
+from shaderlens.diagnostics.codes import Code
+from shaderlens.languages.glsl import features, names, state
+from shaderlens.languages.glsl.qualifiers import read_qualifiers
+from shaderlens.languages.glsl.specifiers import (
+    declared_type,
+    require_sizes,
+    resolve_precision,
+    resolve_type,
+)
+from shaderlens.languages.glsl.variables import check_memory_qualifiers
+from shaderlens.model import nodes
+from shaderlens.model.symbols import Function, Parameter, Qualifiers, Variable
+from shaderlens.model.types import ERROR, VOID, Type
+from shaderlens.syntax import nodes as syntax
+
+_DIRECTIONS = {
+    "": frozenset(("in",)),
+    "in": frozenset(("in",)),
+    "const": frozenset(("in", "const")),
+    "out": frozenset(("out",)),
+    "inout": frozenset(("in", "out")),
+}
+_NOT_ON_PARAMETERS = {
+    "auxiliary": "cannot use auxiliary or interpolation qualifiers on a function parameter",
+    "interpolation": "cannot use auxiliary or interpolation qualifiers on a function parameter",
+    "invariant": "cannot use invariant qualifier on a function parameter",
+    "layout": "cannot use layout qualifiers on a function parameter",
+}
+
+
+def declare_function(ctx: Context, node: syntax.Function) -> nodes.Node:
+    result, precision = _result(ctx, node.result)
+    is_void = len(node.parameters) == 1 and _is_bare_void(node.parameters[0])
+    variables = [] if is_void else [_parameter(ctx, each) for each in node.parameters]
+    parameters = tuple(Parameter(each.name, each.type, each.qualifiers) for each in variables)
+    function = Function(node.name.text, tuple(each.type for each in variables), parameters, result, precision)
+    _enter(ctx, node.name, function)
+    ctx.result.declared += variables
+    if node.body is None:
+        if not ctx.is_global:
+            ctx.require(features.LOCAL_PROTOTYPE, node.name)
+        ctx.result.may_call_ahead = True
+        return nodes.Declarations(node, [])
+    definition = nodes.Definition(node.name, _body(ctx, node, node.body, function, variables))
+    definition.function, definition.parameters = function, variables
+    return definition
+
+
+def _is_bare_void(node: syntax.Variables) -> bool:
+    base = node.type.base
+    return isinstance(base, syntax.Word) and base.text == "void" and not (node.declarators or node.type.sizes)
+
+
+def _result(ctx: Context, node: syntax.Variables) -> tuple[Type, int]:
+    written = read_qualifiers(ctx, node.qualifiers)
+    type = resolve_type(ctx, node.type)
+    if word := written.first("storage", "layout", *_NOT_ON_PARAMETERS):
+        ctx.error(Code.QUALIFIER, word, word.text, "no qualifiers allowed for function return")
+    if type.base is VOID and type is not VOID:
+        ctx.error(Code.TYPE, node.type, "void", "illegal use of type 'void'")
+        return ERROR, 0
+    require_sizes(ctx, type, node.type)
+    return type, resolve_precision(ctx, written, type, node.type)
+
+
+def _parameter(ctx: Context, node: syntax.Variables) -> Variable:
+    written = read_qualifiers(ctx, node.qualifiers)
+    type = resolve_type(ctx, node.type)
+    precision = resolve_precision(ctx, written, type, node.type)
+    name = syntax.Word((node.type.start, node.type.end), "")
+    for declarator in node.declarators:
+        name, type = declarator.name, declared_type(ctx, type, declarator)
+        names.check_new_name(ctx, name)
+        if declarator.value:
+            ctx.error(Code.INITIALIZER, declarator.value, "=", "GLSL has no default arguments")
+    if type.base is VOID:
+        ctx.error(Code.TYPE, name, "void", "cannot be an argument type except for '(void)'")
+    require_sizes(ctx, type, name)
+    check_memory_qualifiers(ctx, written, type)
+    for word, kind in written.words:
+        if kind == "storage" and word.text not in _DIRECTIONS:
+            ctx.error(Code.QUALIFIER, word, word.text, "qualifier not allowed on function parameter")
+        elif kind in _NOT_ON_PARAMETERS:
+            ctx.error(Code.QUALIFIER, word, "", _NOT_ON_PARAMETERS[kind])
+    flags = written.flags | _DIRECTIONS.get(written.storage, _DIRECTIONS["in"])
+    if "out" in flags and type.has_opaque:
+        ctx.error(Code.TYPE, name, type.name, "samplers and atomic_uints cannot be output parameters")
+    return Variable(name.text, type, Qualifiers("parameter", precision, flags), name)
+
+
+def _enter(ctx: Context, word: syntax.Word, function: Function) -> None:
+    name = function.name
+    names.check_new_name(ctx, word)
+    builtin = overloads(name, ctx.dialect)
+    hides_builtin = builtin if names.protects_builtins(ctx) else ctx.dialect.is_es and function.types in builtin
+    if hides_builtin or (ctx.in_this_scope(name) and names.shares_names_with_functions(ctx)):
+        ctx.error(Code.REDEFINITION, word, name, "function name is redeclaration of existing name")
+    declared = names.declared_functions(ctx, name)
+    earlier = next((each for each in declared if each.types == function.types), None)
+    if earlier is None:
+        state.remember(ctx, names.functions_key(name), function)
+    elif reason := _difference(ctx, earlier, function):
+        ctx.error(Code.SIGNATURE, word, name, f"overloaded functions must have the same {reason}")
+
+
+def _difference(ctx: Context, earlier: Function, later: Function) -> str:
+    if earlier.result != later.result and ERROR not in (earlier.result, later.result):
+        return "return type"
+    for position, (one, other) in enumerate(zip(earlier.parameters, later.parameters, strict=True), 1):
+        if one.qualifiers.flags & _DIRECTIONS["inout"] != other.qualifiers.flags & _DIRECTIONS["inout"]:
+            return f"parameter storage qualifiers for argument {position}"
+        if one.qualifiers.precision != other.qualifiers.precision and ctx.dialect.obeys_precision:
+            return f"parameter precision qualifiers for argument {position}"
+    return ""
+
+
+def _body(
+    ctx: Context,
+    node: syntax.Function,
+    body: syntax.Compound,
+    function: Function,
+    parameters: list[Variable],
+) -> list[nodes.Node]:
+    name = node.name
+    key = state.body_key(function.signature)
+    if ctx.env.get(key):
+        ctx.error(Code.REDEFINITION, name, name.text, "function already has a body")
+    ctx.env.set(key, True)
+    if name.text == "main" and parameters:
+        ctx.error(Code.SIGNATURE, name, "main", "function cannot take any parameter(s)")
+    if name.text == "main" and function.result not in (VOID, ERROR):
+        ctx.error(Code.SIGNATURE, node.result, function.result.name, "entry point cannot return a value")
+    ctx.function, ctx.has_returned = function, False
+    ctx.open_scope()
+    for parameter in parameters:
+        names.declare(ctx, syntax.Word((parameter.start, parameter.end), parameter.name), parameter)
+    # Only in ES 100 may a body declare a parameter's name again.
+    is_own_scope = ctx.dialect.version == 100
+    checked = [statements.compound(ctx, body)] if is_own_scope else statements.sequence(ctx, body.items)
+    ctx.close_scope()
+    if not ctx.has_returned and function.result not in (VOID, ERROR) and not ctx.result.is_damaged:
+        ctx.error(Code.RETURN, name, "", f"function does not return a value: {name.text}")
+    ctx.function = None
+    return checked

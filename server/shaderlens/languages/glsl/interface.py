@@ -1,0 +1,151 @@
+"""What may be an input or an output of each stage."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from shaderlens.check.context import Context
+from shaderlens.diagnostics.codes import Code
+from shaderlens.languages.glsl import features, state
+from shaderlens.languages.glsl.qualifiers import AUXILIARY, INTERPOLATION
+from shaderlens.model.program import is_per_vertex
+from shaderlens.model.symbols import Variable
+from shaderlens.model.types import DOUBLE, Array, Struct, dimensions
+from shaderlens.source.text import Located
+from shaderlens.target.stage import Stage
+
+
+def check_interface(ctx: Context, variable: Variable, is_member: bool = False) -> None:
+    """For a variable, or a member of a block, whose storage is `in` or `out`."""
+    storage, _, flags, _ = variable.qualifiers
+    stage, type = ctx.dialect.stage, variable.type
+    if stage is Stage.COMPUTE:
+        reason = f"global storage {storage}put qualifier cannot be used in a compute shader"
+        ctx.error(Code.WRONG_STAGE, variable, storage, reason)
+        return
+    if type.has_kind("bool"):
+        reason = "cannot contain bool" if isinstance(type.base, Struct) else "cannot be bool"
+        ctx.error(Code.TYPE, variable, storage, reason)
+        return
+    if type.has_kind("int", "uint") or DOUBLE in type.kinds():
+        _check_uninterpolated(ctx, variable)
+    if "patch" in flags:
+        _check_patch(ctx, variable)
+    check_invariant(ctx, variable, variable)
+    if not is_member and (rule := _BY_STAGE.get((stage, storage))):
+        rule(ctx, variable)
+
+
+def _check_uninterpolated(ctx: Context, variable: Variable) -> None:
+    dialect, (storage, _, flags, _) = ctx.dialect, variable.qualifiers
+    is_read = (dialect.stage, storage) == (Stage.FRAGMENT, "in")
+    is_written = (dialect.stage, storage, dialect.version) == (Stage.VERTEX, "out", 300)
+    if ctx.require(features.INTEGER_INTERFACE, variable) and (is_read or is_written) and "flat" not in flags:
+        ctx.error(Code.QUALIFIER, variable, variable.type.base.name, f"must be qualified as flat {storage}")
+
+
+def _check_patch(ctx: Context, variable: Variable) -> None:
+    storage, _, flags, _ = variable.qualifiers
+    reason = {
+        (Stage.TESSELLATION_CONTROL, "in"): "can only use on output in tessellation-control shader",
+        (Stage.TESSELLATION_EVALUATION, "out"): "can only use on input in tessellation-evaluation shader",
+    }.get((ctx.dialect.stage or Stage.VERTEX, storage))
+    if flags & INTERPOLATION:
+        reason = "cannot use interpolation qualifiers with patch"
+    if reason:
+        ctx.error(Code.QUALIFIER, variable, "patch", reason)
+
+
+def check_invariant(ctx: Context, variable: Variable, at: Located) -> None:
+    storage, _, flags, _ = variable.qualifiers
+    if "invariant" not in flags or storage == "out":
+        return
+    if not features.INVARIANT_INPUT.is_in(ctx.dialect):
+        ctx.error(Code.QUALIFIER, at, "invariant", "can only apply to an output")
+    elif storage != "in" or ctx.dialect.stage is Stage.VERTEX:
+        reason = "can only apply to an output, or to an input in a non-vertex stage"
+        ctx.error(Code.QUALIFIER, at, "invariant", reason)
+
+
+def _vertex_input(ctx: Context, variable: Variable) -> None:
+    type = variable.type
+    if isinstance(type.base, Struct):
+        ctx.error(Code.TYPE, variable, "in", "cannot be a structure")
+    elif isinstance(type, Array):
+        ctx.require(features.VERTEX_INPUT_ARRAY, variable)
+    if DOUBLE in type.kinds():
+        ctx.require(features.VERTEX_INPUT_DOUBLE, variable)
+    if variable.qualifiers.flags & (AUXILIARY | INTERPOLATION):
+        ctx.error(Code.QUALIFIER, variable, "", "vertex input cannot be further qualified")
+
+
+def _varying(ctx: Context, variable: Variable) -> None:
+    type, storage = variable.type, variable.qualifiers.storage
+    base = type.base
+    if isinstance(base, Struct):
+        ctx.require(features.STRUCT_INTERFACE, variable)
+    if not ctx.dialect.is_es:
+        return
+    members = base.members if isinstance(base, Struct) else []
+    forbidden = {
+        "an array of arrays": len(dimensions(type)) > 1,
+        "an array of structures": members and type is not base,
+        "a structure that contains an array": members and base.has_array,
+        "a structure that contains a structure": any(isinstance(each.type, Struct) for each in members),
+    }
+    if what := next((what for what, applies in forbidden.items() if applies), None):
+        ctx.error(Code.TYPE, variable, storage, f"cannot be {what} in ES")
+
+
+def _fragment_output(ctx: Context, variable: Variable) -> None:
+    state.remember(ctx, state.FRAGMENT_OUTPUTS, variable)
+    base, flags = variable.type.base, variable.qualifiers.flags
+    forbidden = {
+        "cannot be a structure": isinstance(base, Struct),
+        "cannot be a matrix": base.is_matrix,
+        "cannot contain a double": DOUBLE in base.kinds(),
+        "cannot be an array of arrays in ES": ctx.dialect.is_es and len(dimensions(variable.type)) > 1,
+        "can't use auxiliary qualifier on a fragment output": flags & AUXILIARY,
+        "can't use interpolation qualifier on a fragment output": flags & INTERPOLATION,
+    }
+    if reason := next((reason for reason, applies in forbidden.items() if applies), None):
+        ctx.error(Code.TYPE, variable, "out", reason)
+
+
+_BY_STAGE: dict[tuple[Stage | None, str], Callable[[Context, Variable], None]] = {
+    (Stage.VERTEX, "in"): _vertex_input,
+    (Stage.VERTEX, "out"): _varying,
+    (Stage.FRAGMENT, "in"): _varying,
+    (Stage.FRAGMENT, "out"): _fragment_output,
+}
+
+
+# Arrays with an element for each vertex
+
+
+def check_per_vertex(ctx: Context, variable: Variable) -> None:
+    if not is_per_vertex(variable, ctx.dialect.stage):
+        return
+    storage, name = variable.qualifiers.storage, variable.name or variable.type.name
+    if not isinstance(variable.type, Array):
+        ctx.error(Code.ARRAY_SIZE, variable, storage, f"type must be an array: {name}")
+    elif variable.type.length:
+        state.remember(ctx, f"#per-vertex {storage}", (name, variable.type.length))
+        check_vertex_counts(ctx, storage, variable, latest_only=True)
+
+
+def check_vertex_counts(ctx: Context, storage: str, at: Located, latest_only: bool = False) -> None:
+    count = state.current_vertex_count(ctx, storage)
+    arrays = state.recalled(ctx, f"#per-vertex {storage}")
+    for name, length in arrays[-1:] if latest_only else arrays:
+        if not count or length == count:
+            continue
+        if ctx.dialect.stage is Stage.GEOMETRY:
+            token = state.mode(ctx, "in", "primitive")
+            reason = f"inconsistent input primitive for array size of {name}"
+        elif storage == "out":
+            token, reason = "vertices", f"inconsistent output number of vertices for array size of {name}"
+        else:
+            token = "[]"
+            reason = "tessellation input array size must be gl_MaxPatchVertices or implicitly sized"
+        ctx.error(Code.ARRAY_SIZE, at, token, reason)

@@ -1,0 +1,96 @@
+"""GLSL's rules, put together, and the checking of one chunk by them."""
+
+from __future__ import annotations
+
+import re
+from functools import lru_cache
+
+from shaderlens.builtins.keywords import keywords
+from shaderlens.check.context import Checked, Context, Language
+from shaderlens.check.rules import SHARED_RULES
+from shaderlens.diagnostics.codes import Code
+from shaderlens.incremental.environment import Environment
+from shaderlens.languages.glsl import calls, features, literals, names, state
+from shaderlens.languages.glsl.blocks import declare_block
+from shaderlens.languages.glsl.conversions import converts
+from shaderlens.languages.glsl.defaults import qualify
+from shaderlens.languages.glsl.directives import obey
+from shaderlens.languages.glsl.functions import declare_function
+from shaderlens.languages.glsl.qualifiers import KINDS
+from shaderlens.languages.glsl.restrictions import RESTRICTIONS
+from shaderlens.languages.glsl.specifiers import precision_statement
+from shaderlens.languages.glsl.variables import declare_variables
+from shaderlens.model import nodes
+from shaderlens.syntax import nodes as syntax
+from shaderlens.syntax.parse import Parsed
+from shaderlens.target.dialect import Dialect
+
+
+def _precision(ctx: Context, node: syntax.DefaultPrecision) -> nodes.Node:
+    precision_statement(ctx, node)
+    return nodes.Declarations(node, [])
+
+
+def _attributed(ctx: Context, node: syntax.Attributed) -> nodes.Node:
+    ctx.require(features.ATTRIBUTES, node.attributes[0])
+    statement: nodes.Node = ctx.check(node.statement)
+    if isinstance(statement, nodes.Statement):
+        statement.attributes = [each.text for each in node.attributes if isinstance(each, syntax.Word)]
+    return statement
+
+
+GLSL = Language(
+    rules={
+        **SHARED_RULES,
+        syntax.Word: names.use,
+        syntax.Number: literals.number,
+        syntax.Boolean: literals.boolean,
+        syntax.String: literals.string,
+        syntax.Call: calls.call,
+        syntax.Attributed: _attributed,
+        syntax.Variables: declare_variables,
+        syntax.Block: declare_block,
+        syntax.Qualification: qualify,
+        syntax.DefaultPrecision: _precision,
+        syntax.Function: declare_function,
+    },
+    restrictions=RESTRICTIONS,
+    converts=converts,
+    obey=obey,
+)
+
+
+@lru_cache(maxsize=64)
+def plain_words(dialect: Dialect) -> frozenset[str]:
+    """The grammar's keywords that are only names in a dialect."""
+    return frozenset((*KINDS, "precision")).difference(keywords(dialect))
+
+
+def check_chunk(env: Environment, text: str, parsed: Parsed) -> Checked:
+    ctx = Context(env, GLSL, parsed.directives)
+    ctx.result.is_damaged = bool(parsed.problems)
+    for declaration in parsed.declarations:
+        ctx.obey_directives(declaration.start)
+        if isinstance(declaration, syntax.Empty):
+            ctx.require(features.STRAY_SEMICOLON, declaration)
+        else:
+            ctx.result.items.append(ctx.check(declaration))
+    ctx.obey_directives(len(text))
+    if parsed.problems:
+        _account_for_damage(ctx, text, parsed)
+    return ctx.result
+
+
+def _account_for_damage(ctx: Context, text: str, parsed: Parsed) -> None:
+    suspects = {name for start, end in parsed.damaged for name in re.findall(r"\w+", text[start:end])}
+    if not any(isinstance(each, syntax.Function) and each.body for each in parsed.declarations):
+        for name in suspects:
+            state.excuse(ctx, name)
+    sound = [
+        problem
+        for problem in ctx.result.problems
+        if not any(start <= problem.end and problem.start <= end for start, end in parsed.damaged)
+        and not (problem.code is Code.UNDECLARED and problem.token in suspects)
+    ]
+    syntax_errors = [] if ctx.env.get(state.INCOMPLETE) else parsed.problems
+    ctx.result.problems = [*syntax_errors, *sound]

@@ -1,0 +1,115 @@
+"""The table of layout qualifiers, and reading `layout(…)` by it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import cache
+from typing import Any, NamedTuple
+
+from shaderlens.builtins.variables import limit, limits
+from shaderlens.check.context import Context
+from shaderlens.diagnostics.codes import Code
+from shaderlens.diagnostics.suggest import did_you_mean
+from shaderlens.languages.glsl import features, state
+from shaderlens.model.nodes import Literal
+from shaderlens.model.types import ERROR, is_integer_scalar
+from shaderlens.syntax import nodes as syntax
+from shaderlens.target.dialect import Dialect
+from shaderlens.target.feature import Feature
+from shaderlens.target.gate import gate
+from shaderlens.target.tables import expand_braces, gated_rows
+
+# For each name: its least value, and the limit that it must not pass.
+_RANGES: dict[str, tuple[int, int | str]] = {
+    "location": (0, 4094),
+    "binding": (0, 65534),
+    "set": (0, 62),
+    "component": (0, 3),
+    "index": (0, 1),
+    "constant_id": (0, 2**31 - 1),
+    "vertices": (1, "gl_MaxPatchVertices"),
+    "invocations": (1, 2**31 - 1),
+    "max_vertices": (0, "gl_MaxGeometryOutputVertices"),
+    "xfb_buffer": (0, 3),
+    "xfb_stride": (0, 256),
+}
+
+
+class LayoutName(NamedTuple):
+    key: str
+    where: str
+    takes_value: bool
+    storages: list[str]
+    places: list[str]
+
+
+@cache
+def _table() -> dict[str, list[LayoutName]]:
+    table: dict[str, list[LayoutName]] = {}
+    for where, row in gated_rows(__file__, "layouts.txt"):
+        group, _, rest = row.rpartition(": ")
+        patterns, storages, places = (column.split() for column in rest.split(" | "))
+        for spelling in (each for pattern in patterns for each in expand_braces(pattern)):
+            name = spelling.rstrip("=")
+            entry = LayoutName(group or name, where, name != spelling, storages, places)
+            table.setdefault(name, []).append(entry)
+    return table
+
+
+def layout_name(name: str, dialect: Dialect) -> LayoutName | None:
+    """The row for the dialect's stage, whether or not its version has it."""
+    rows = _table().get(name.lower(), ())
+    in_stage = [row for row in rows if gate(row.where).obstacle(dialect) != "stage"]
+    return next((row for row in in_stage if gate(row.where).allows(dialect)), None) or next(iter(in_stage), None)
+
+
+def read_layout(ctx: Context, node: syntax.Layout) -> Iterator[tuple[str, Any, syntax.Word]]:
+    for word, argument in node.items:
+        entry = layout_name(word.text, ctx.dialect)
+        if entry is None or entry.takes_value != (argument is not None):
+            _report_unknown(ctx, word, argument is not None, entry)
+            continue
+        name = word.text.lower()
+        ctx.require(Feature(name, entry.where), word)
+        value = _value(ctx, name, argument) if argument else name
+        if value is not None:
+            yield entry.key, value, word
+
+
+def _report_unknown(ctx: Context, word: syntax.Word, has_value: bool, entry: LayoutName | None) -> None:
+    if entry or not state.is_excused(ctx, word.text):
+        reason = (
+            "there is no such layout identifier for this stage taking an assigned value"
+            if has_value
+            else "unrecognized layout identifier, or qualifier requires assignment (e.g., binding = 4)"
+        )
+        ctx.error(Code.LAYOUT, word, word.text, reason, did_you_mean(word.text, _table()))
+
+
+def _value(ctx: Context, name: str, argument: syntax.Node) -> int | None:
+    node = ctx.operand(argument)
+    ctx.result.asides.append(node)
+    if not node.fixed_value or not is_integer_scalar(node.type):
+        if node.type is not ERROR:
+            ctx.error(Code.LAYOUT, node, name, "needs a literal integer")
+        return None
+    if not isinstance(node, Literal):
+        ctx.require(features.CONSTANT_LAYOUT_VALUE, node)
+    value: int = node.fixed_value[0]
+    least, most = _range(name)
+    if value < least:
+        ctx.error(Code.LAYOUT, node, name, f"must be at least {least}" if least else "cannot be negative")
+    elif value > most:
+        ctx.error(Code.RESOURCE_LIMIT, node, name, f"{name} is too large", f"the limit is {most}")
+    elif name == "align" and value.bit_count() != 1:
+        ctx.error(Code.LAYOUT, node, name, "must be a power of 2")
+    else:
+        return value
+    return None
+
+
+def _range(name: str) -> tuple[int, int]:
+    if name.startswith("local_size") and not name.endswith("_id"):
+        return 1, limits("gl_MaxComputeWorkGroupSize")["xyz".index(name[-1])]
+    least, most = _RANGES.get(name, (0, 2**31 - 1))
+    return least, limit(most) if isinstance(most, str) else most

@@ -1,0 +1,151 @@
+"""Whether a layout suits what it is on."""
+
+from __future__ import annotations
+
+from math import prod
+
+from shaderlens.builtins.variables import limit
+from shaderlens.check.context import Context
+from shaderlens.diagnostics.codes import Code
+from shaderlens.languages.glsl import features, state
+from shaderlens.languages.glsl.layout_names import layout_name
+from shaderlens.languages.glsl.qualifiers import Written
+from shaderlens.model.symbols import Variable
+from shaderlens.model.types import ERROR, FLOAT, INT, UINT, Opaque, dimensions, is_block
+from shaderlens.source.text import Located
+
+_ATOMIC_FORMATS = ("r32f", "r32i", "r32ui")
+_TEXEL_NAMES = {FLOAT: "floating point", INT: "signed integer", UINT: "unsigned integer"}
+_WRONG_PLACE = {
+    "variable": "cannot specify on a variable declaration",
+    "block": "cannot apply to a block",
+    "member": "cannot apply to a member of a block",
+    "default": "cannot declare a default, use a full declaration",
+}
+_ONLY_ON = {
+    "origin_upper_left": "gl_FragCoord",
+    "pixel_center_integer": "gl_FragCoord",
+    "depth": "gl_FragDepth",
+}
+
+
+def placed_layout(ctx: Context, written: Written, storage: str, place: str) -> dict[str, object]:
+    """Reports the qualifiers that do not belong here, and returns the rest."""
+    kept = {}
+    for key, word in written.layout_words.items():
+        entry = layout_name(word.text, ctx.dialect)
+        assert entry is not None
+        if storage not in entry.storages and ctx.dialect.stage:
+            reason = "can only apply to " + " or ".join(f"'{each}'" for each in entry.storages)
+        elif place not in entry.places:
+            standalone = entry.places == ["default"]
+            reason = "can only apply to a standalone qualifier" if standalone else _WRONG_PLACE[place]
+        else:
+            kept[key] = written.layout[key]
+            continue
+        ctx.error(Code.LAYOUT, word, word.text, reason)
+    return kept
+
+
+def check_variable_layout(ctx: Context, variable: Variable) -> None:
+    storage, _, _, layout = variable.qualifiers
+    for key, name in _ONLY_ON.items():
+        if key in layout and not variable.name.startswith(name):
+            ctx.error(Code.LAYOUT, variable, layout[key], f"can only apply to {name}")
+    if "constant_id" in layout:
+        _check_constant_id(ctx, variable)
+    if storage in ("uniform", "buffer") and variable.type.base is not ERROR:
+        _check_binding(ctx, variable)
+        _check_opaque(ctx, variable)
+
+
+def _check_constant_id(ctx: Context, variable: Variable) -> None:
+    if not variable.type.is_scalar and variable.type is not ERROR:
+        ctx.error(Code.LAYOUT, variable, "constant_id", "can only be applied to a scalar")
+    key = f"#constant_id {variable.qualifiers.layout['constant_id']}"
+    if ctx.env.get(key):
+        ctx.error(Code.OVERLAP, variable, "constant_id", "specialization-constant id already used")
+    ctx.env.set(key, True)
+
+
+def _check_binding(ctx: Context, variable: Variable) -> None:
+    type, layout = variable.type, variable.qualifiers.layout
+    base = type.base
+    is_counter = base.name == "atomic_uint"
+    if "push_constant" in layout:
+        _check_push_constant(ctx, variable)
+    elif "binding" not in layout:
+        if is_counter:
+            ctx.error(Code.LAYOUT, variable, "atomic_uint", "layout(binding=X) is required")
+        elif not ctx.dialect.target.assigns_bindings and (is_block(type) or isinstance(base, Opaque)):
+            what = "uniform/buffer blocks require" if is_block(type) else "sampler/texture/image requires"
+            ctx.error(Code.LAYOUT, variable, "binding", f"{what} layout(binding=X)")
+    elif not is_block(type) and not isinstance(base, Opaque):
+        reason = "requires block, or sampler/image, or atomic-counter type"
+        ctx.error(Code.LAYOUT, variable, "binding", reason)
+    elif is_counter:
+        check_counter_binding(ctx, layout["binding"], variable)
+    elif isinstance(base, Opaque) and not ctx.dialect.is_vulkan:
+        units = "gl_MaxCombinedTextureImageUnits"
+        if layout["binding"] + element_count(variable) > limit(units):
+            ctx.error(Code.RESOURCE_LIMIT, variable, "binding", f"sampler binding not less than {units}")
+
+
+def check_counter_binding(ctx: Context, binding: int, at: Located) -> None:
+    if binding >= limit("gl_MaxAtomicCounterBindings"):
+        reason = "atomic_uint binding is too large; see gl_MaxAtomicCounterBindings"
+        ctx.error(Code.RESOURCE_LIMIT, at, "binding", reason)
+
+
+def element_count(variable: Variable) -> int:
+    return prod(array.length or 1 for array in dimensions(variable.type))
+
+
+def _check_push_constant(ctx: Context, variable: Variable) -> None:
+    state.remember(ctx, state.PUSH_CONSTANTS, variable)
+    for key in ("binding", "set"):
+        if key in variable.qualifiers.layout:
+            ctx.error(Code.LAYOUT, variable, key, "cannot be used with push_constant")
+    if variable.type.base is not variable.type:
+        ctx.error(Code.LAYOUT, variable, "push_constant", "Push constants blocks can't be an array")
+
+
+def _check_opaque(ctx: Context, variable: Variable) -> None:
+    base, layout = variable.type.base, variable.qualifiers.layout
+    family = base.family if isinstance(base, Opaque) else None
+    wanted = {"format": "image", "offset": "counter", "input_attachment_index": "subpassInput"}
+    for key in wanted.keys() & layout.keys() if layout else ():
+        if family != wanted[key]:
+            ctx.error(Code.LAYOUT, variable, key, f"only applies to {wanted[key]} types")
+    if family == "subpassInput" and "input_attachment_index" not in layout:
+        reason = "requires an input_attachment_index layout qualifier"
+        ctx.error(Code.LAYOUT, variable, "subpass", reason)
+    elif isinstance(base, Opaque) and family == "image":
+        _check_format(ctx, variable, base)
+
+
+def _check_format(ctx: Context, variable: Variable, image: Opaque) -> None:
+    flags, format = variable.qualifiers.flags, variable.qualifiers.layout.get("format")
+    if format is None:
+        if "writeonly" not in flags:
+            ctx.require(features.FORMATLESS_IMAGE, variable)
+    elif image.texel is not (UINT if format.endswith("ui") else INT if format[-1] == "i" else FLOAT):
+        ctx.error(Code.LAYOUT, variable, format, f"does not apply to {_TEXEL_NAMES[image.texel]} images")
+    elif ctx.dialect.is_es and format not in _ATOMIC_FORMATS and not flags & {"readonly", "writeonly"}:
+        reason = "format requires readonly or writeonly memory qualifier"
+        ctx.error(Code.LAYOUT, variable, format, reason)
+
+
+def counter_offset(ctx: Context, binding: int, offset: int | None, size: int, at: Located) -> int:
+    """Gives an atomic counter the next offset in its binding, unless it has one."""
+    if offset is None:
+        offset = state.mode(ctx, "counter", str(binding)) or 0
+    if offset % 4:
+        ctx.error(Code.LAYOUT, at, "offset", f"atomic counters offset should align based on 4: {offset}")
+    key = f"#counters {binding}"
+    if any(offset < end and start < offset + size for start, end in state.recalled(ctx, key)) and size:
+        ctx.error(Code.OVERLAP, at, "offset", f"atomic counters sharing the same offset: {offset}")
+    if size:
+        state.remember(ctx, key, (offset, offset + size))
+    state.set_mode(ctx, "counter", str(binding), offset + size)
+    return offset

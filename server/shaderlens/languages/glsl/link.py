@@ -1,0 +1,143 @@
+"""What can be judged only from the whole shader."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from shaderlens.check.context import Checked
+from shaderlens.diagnostics.codes import Code
+from shaderlens.diagnostics.diagnostic import Problem, Severity
+from shaderlens.languages.glsl import state
+from shaderlens.model.nodes import Definition, Reference
+from shaderlens.model.symbols import Signature, Variable
+from shaderlens.source.text import Located
+from shaderlens.target.dialect import Dialect
+from shaderlens.target.stage import Stage
+
+Part = tuple[int, Checked]
+"""A declaration's result, and the offset that its ranges count from."""
+
+_NEEDED_MODES = {
+    Stage.GEOMETRY: {
+        "in primitive": "an input layout primitive",
+        "out primitive": "an output layout primitive",
+        "out max_vertices": "a layout(max_vertices = value)",
+    },
+    Stage.TESSELLATION_CONTROL: {"out vertices": "an output layout(vertices=...)"},
+    Stage.TESSELLATION_EVALUATION: {"in primitive": "an input layout primitive"},
+}
+_EXCLUSIVE = (("gl_FragColor", "gl_FragData"), ("gl_ClipDistance", "gl_ClipVertex"))
+
+
+class Linker:
+    def __init__(self, parts: list[Part], values: Mapping[str, Any], dialect: Dialect, entry: str) -> None:
+        self._parts = parts
+        self._values = values
+        self._dialect = dialect
+        self._entry: Signature = (entry, ())
+
+    def problems(self, lack: Severity | None) -> Iterator[Problem]:
+        """`lack` is how bad it is to lack what another file of the stage could supply."""
+        if any(checked.may_call_ahead for _, checked in self._parts):
+            yield from self._check_calls(lack)
+        if lack and self._dialect.stage:
+            yield from self._check_presence(self._dialect.stage, lack)
+        yield from self._check_interface()
+
+    def definitions(self) -> dict[Signature, tuple[int, Definition, Checked]]:
+        return {
+            item.function.signature: (base, item, checked)
+            for base, checked in self._parts
+            for item in checked.items
+            if isinstance(item, Definition)
+        }
+
+    def reached(self) -> dict[Signature, tuple[int, Located]]:
+        """The functions that the entry point or a global's initializer leads to, and a call of each."""
+        definitions = self.definitions()
+        pending = [part for part in self._parts if part[1].calls and not _defines(part[1])]
+        pending += [definitions[self._entry][::2]] if self._entry in definitions else []
+        found: dict[Signature, tuple[int, Located]] = {}
+        while pending:
+            base, checked = pending.pop()
+            for signature, at in checked.calls.items():
+                if signature not in found:
+                    found[signature] = base, at
+                    pending += [definitions[signature][::2]] if signature in definitions else []
+        return found
+
+    def _check_calls(self, lack: Severity | None) -> Iterator[Problem]:
+        definitions = self.definitions()
+        for signature, (base, at) in self.reached().items():
+            if lack and signature not in definitions:
+                reason = "No function definition (body) found"
+                yield _problem(Code.MISSING_BODY, base, at, signature[0], reason, lack)
+        finished: set[Signature] = set()
+
+        def visit(caller: Signature, active: set[Signature]) -> Iterator[Problem]:
+            base, _, checked = definitions[caller]
+            active.add(caller)
+            for callee, at in checked.calls.items():
+                if callee in active:
+                    reason = f"Recursion detected: {caller[0]} calls {callee[0]}"
+                    yield _problem(Code.RECURSION, base, at, callee[0], reason)
+                elif callee in definitions and callee not in finished:
+                    yield from list(visit(callee, active))
+            active.remove(caller)
+            finished.add(caller)
+
+        for signature in definitions:
+            if signature not in finished:
+                yield from visit(signature, set())
+
+    def _check_presence(self, stage: Stage, lack: Severity) -> Iterator[Problem]:
+        if state.body_key(self._entry) not in self._values:
+            reason = "Missing entry point: Each stage requires one entry point"
+            yield Problem(Code.ENTRY_POINT, 0, 1, self._entry[0], reason, lack)
+        for key, what in _NEEDED_MODES.get(stage, {}).items():
+            if state.MODE + key not in self._values:
+                yield Problem(Code.LINK, 0, 1, "layout", f"At least one shader must specify {what}", lack)
+
+    def _check_interface(self) -> Iterator[Problem]:
+        for one, other in _EXCLUSIVE:
+            if self._is_used(one) and self._is_used(other):
+                yield self._at_use(other, f"Cannot use both {one} and {other}")
+        outputs = self._values.get(state.FRAGMENT_OUTPUTS, ())
+        for name in _EXCLUSIVE[0]:
+            if self._is_used(name) and any(self._is_used(each.name) for each in outputs):
+                yield self._at_use(name, "Cannot use gl_FragColor or gl_FragData when using user-defined outputs")
+        unlocated = [each for each in outputs if "location" not in each.qualifiers.layout]
+        if self._dialect.is_es and len(outputs) > 1 and unlocated:
+            reason = "when more than one fragment shader output, all must have location qualifiers"
+            yield self._at_declaration(unlocated[-1], reason)
+        for extra in self._values.get(state.PUSH_CONSTANTS, ())[1:]:
+            yield self._at_declaration(extra, "Only one push_constant block is allowed per stage")
+
+    def _is_used(self, name: str) -> bool:
+        return state.used_key(name) in self._values
+
+    def _at_declaration(self, variable: Variable, reason: str) -> Problem:
+        base = next(base for base, checked in self._parts if variable in checked.declared)
+        return _problem(Code.LINK, base, variable, variable.name, reason)
+
+    def _at_use(self, name: str, reason: str) -> Problem:
+        uses = (
+            (base, node)
+            for base, checked in self._parts
+            for item in checked.items
+            for node in item.walk()
+            if isinstance(node, Reference) and node.root.name == name
+        )
+        base, use = next(uses, (0, None))
+        return _problem(Code.LINK, base, use, name, reason) if use else Problem(Code.LINK, 0, 1, name, reason)
+
+
+def _defines(checked: Checked) -> bool:
+    return any(isinstance(item, Definition) for item in checked.items)
+
+
+def _problem(
+    code: Code, base: int, at: Located, token: str, reason: str, severity: Severity = "error"
+) -> Problem:
+    return Problem(code, base + at.start, base + at.end, token, reason, severity)

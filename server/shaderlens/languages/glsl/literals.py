@@ -1,0 +1,79 @@
+"""Literals."""
+
+from __future__ import annotations
+
+import re
+from functools import lru_cache
+
+from shaderlens.check.context import Context
+from shaderlens.diagnostics.codes import Code
+from shaderlens.languages.glsl import features
+from shaderlens.model.arithmetic import cast
+from shaderlens.model.nodes import Expression, Literal
+from shaderlens.model.symbols import Value
+from shaderlens.model.types import BOOL_TYPE, DOUBLE, FLOAT, INT, STRING, UINT, Kind, Type, numeric
+from shaderlens.syntax import nodes as syntax
+from shaderlens.target.feature import Feature
+
+_INTEGER = re.compile(r"(?:0[xX]([\da-fA-F]*)|(\d+))(\w*)")
+_FLOAT = re.compile(r"((?:\d+\.\d*|\.\d+)(?:[eE][+-]?\d+)?|\d+[eE][+-]?\d+)(\w*)")
+_Suffixes = dict[str, tuple[Kind, Feature | None]]
+_INTEGER_SUFFIXES: _Suffixes = {"": (INT, None), "u": (UINT, features.UNSIGNED_LITERAL)}
+_FLOAT_SUFFIXES: _Suffixes = {
+    "": (FLOAT, None),
+    "f": (FLOAT, features.FLOAT_SUFFIX),
+    "lf": (DOUBLE, features.DOUBLE_SUFFIX),
+}
+_MAX_DIGITS = 1024
+
+
+def number(ctx: Context, node: syntax.Number) -> Expression:
+    try:
+        type, value, feature = _read(node.text)
+    except ValueError as fault:
+        return ctx.reject(Code.LITERAL, node, node.text[:40], str(fault))
+    if feature:
+        ctx.require(feature, node)
+    result = Literal(node, type, (), node)
+    result.value = value
+    return result
+
+
+def boolean(_: Context, node: syntax.Boolean) -> Expression:
+    result = Literal(node, BOOL_TYPE, (), node)
+    result.value = (node.text == "true",)
+    return result
+
+
+def string(_: Context, node: syntax.String) -> Expression:
+    return Literal(node, STRING, (), node)
+
+
+@lru_cache(maxsize=4096)
+def _read(text: str) -> tuple[Type, Value, Feature | None]:
+    if len(text) > _MAX_DIGITS:
+        raise ValueError("numeric literal too long")
+    if real := _FLOAT.fullmatch(text):
+        kind, feature = _suffix(real[2], _FLOAT_SUFFIXES)
+        return numeric(kind), (float(real[1]),), feature
+    integer = _INTEGER.fullmatch(text)
+    if integer is None or integer[1] == "":
+        raise ValueError("bad digit in hexadecimal literal")
+    if integer[3] and integer[3].lower() in _FLOAT_SUFFIXES:
+        raise ValueError("float literal needs a decimal point or exponent")
+    kind, feature = _suffix(integer[3], _INTEGER_SUFFIXES)
+    base, name = (
+        (16, "hexadecimal") if integer[1] else (8, "octal") if text[0] == "0" else (10, "numeric")
+    )
+    if base == 8 and max(integer[2]) > "7":
+        raise ValueError("octal literal digit too large")
+    value = int(integer[1] or integer[2], base)
+    if value >> kind.bits:
+        raise ValueError(f"{name} literal too big")
+    return numeric(kind), (cast(value, kind),), feature
+
+
+def _suffix(suffix: str, suffixes: _Suffixes) -> tuple[Kind, Feature | None]:
+    if suffix.lower() not in suffixes:
+        raise ValueError(f"unknown suffix on a number: {suffix[:40]}")
+    return suffixes[suffix.lower()]

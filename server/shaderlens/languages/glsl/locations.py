@@ -1,0 +1,110 @@
+"""Locations of inputs, outputs and uniforms: who may have one, and who shares one."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from shaderlens.builtins.variables import limit
+from shaderlens.check.context import Context
+from shaderlens.diagnostics.codes import Code
+from shaderlens.languages.glsl import features, state
+from shaderlens.languages.glsl.qualifiers import AUXILIARY, INTERPOLATION
+from shaderlens.model.memory import location_count
+from shaderlens.model.program import interface_type
+from shaderlens.model.symbols import Variable
+from shaderlens.model.types import ERROR, Numeric, Struct, Type, is_block
+from shaderlens.target.feature import Feature
+from shaderlens.target.stage import Stage
+
+_PIPELINE_ENDS = ((Stage.VERTEX, "in"), (Stage.FRAGMENT, "out"), (None, "in"), (None, "out"))
+_MAX_LOCATIONS = 4096
+
+
+class _Claim(NamedTuple):
+    components: range
+    sharing: object
+    """Variables in one location must agree on this."""
+
+
+def check_location(ctx: Context, variable: Variable) -> None:
+    storage, _, _, layout = variable.qualifiers
+    type = interface_type(variable, ctx.dialect.stage)
+    if storage not in ("in", "out", "uniform") or type.base is ERROR or variable.is_builtin:
+        return
+    base = type.base
+    members = base.members if isinstance(base, Struct) and base.is_block else []
+    located = [member for member in members if "location" in member.qualifiers.layout]
+    for key in ("component", "index"):
+        if key in layout and "location" not in layout:
+            ctx.error(Code.LAYOUT, variable, key, f"must specify 'location' to use '{key}'")
+    if "location" in layout:
+        _require_location_feature(ctx, variable)
+    if located:
+        for member in located:
+            _claim(ctx, member, member.type)
+    elif "location" in layout:
+        _claim(ctx, variable, type)
+    elif storage != "uniform" and not ctx.dialect.target.assigns_locations:
+        ctx.error(Code.LAYOUT, variable, "location", "SPIR-V requires location for user input/output")
+
+
+def _require_location_feature(ctx: Context, variable: Variable) -> None:
+    storage = variable.qualifiers.storage
+    if storage != "uniform":
+        at_end = (ctx.dialect.stage, storage) in _PIPELINE_ENDS
+        where = features.END_LOCATION if at_end else features.INNER_LOCATION
+        ctx.require(Feature(f"location qualifier on {storage}put", where), variable)
+    elif is_block(variable.type):
+        ctx.error(Code.LAYOUT, variable, "location", "cannot apply to uniform or buffer block")
+    else:
+        ctx.require(features.UNIFORM_LOCATION, variable)
+
+
+def _claim(ctx: Context, variable: Variable, type: Type) -> None:
+    storage, _, flags, layout = variable.qualifiers
+    dialect, first = ctx.dialect, layout["location"]
+    count = location_count(type, per_value=storage == "uniform")
+    if (dialect.stage, storage) == (Stage.FRAGMENT, "out") and first + count > limit("gl_MaxDrawBuffers"):
+        ctx.error(Code.RESOURCE_LIMIT, variable, "location", "too large for fragment output")
+    start, width = layout.get("component", 0), _component_count(ctx, variable, type.base)
+    # On the desktop, OpenGL lets vertex inputs alias.
+    if (dialect.stage, storage) == (Stage.VERTEX, "in") and not dialect.obeys_precision:
+        return
+    kinds = {(kind.is_float, kind.bits) for kind in type.kinds()}
+    for step in range(min(count, _MAX_LOCATIONS)):
+        spills = width > 4 and step % 2
+        claim = _Claim(range(start, start + width - 4 * spills), (kinds, flags & (INTERPOLATION | AUXILIARY)))
+        key = f"#location {storage} {layout.get('index', 0)} {first + step}"
+        if reason := _clash(claim, state.recalled(ctx, key), first + step):
+            ctx.error(Code.OVERLAP, variable, "location", reason)
+            return
+        state.remember(ctx, key, claim)
+
+
+def _clash(claim: _Claim, earlier: tuple[_Claim, ...], location: int) -> str:
+    for other in earlier:
+        if set(claim.components) & set(other.components):
+            return f"overlapping use of location {location}"
+        if claim.sharing != other.sharing:
+            return (
+                f"the aliases sharing the location {location} must be the same basic type"
+                " and interpolation qualification"
+            )
+    return ""
+
+
+def _component_count(ctx: Context, variable: Variable, type: Type) -> int:
+    component = variable.qualifiers.layout.get("component")
+    if not isinstance(type, Numeric) or type.is_matrix:
+        if component is not None:
+            reason = "cannot apply to a matrix, structure, or block"
+            ctx.error(Code.LAYOUT, variable, "component", reason)
+        return 4
+    is_wide = type.kind.bits == 64
+    width = type.rows * (1 + is_wide)
+    if component is not None and component + width > 4:
+        ctx.error(Code.LAYOUT, variable, "component", "type overflows the available 4 components")
+    elif component and component % 2 and is_wide:
+        reason = "doubles cannot start on an odd-numbered component"
+        ctx.error(Code.LAYOUT, variable, "component", reason)
+    return width

@@ -1,0 +1,126 @@
+"""Declaring a name again: to size an array, or to qualify a built-in variable or block."""
+
+from __future__ import annotations
+
+import re
+
+from shaderlens.builtins.variables import PER_VERTEX, limit, vertex_members
+from shaderlens.check.context import Context
+from shaderlens.diagnostics.codes import Code
+from shaderlens.languages.glsl import features, names, state
+from shaderlens.languages.glsl.qualifiers import AUXILIARY, MEMORY
+from shaderlens.model.symbols import Variable
+from shaderlens.model.types import Array, Struct, Type, is_unsized, sized_like
+from shaderlens.source.text import Located
+
+_SIZE_LIMITS = {
+    "gl_TexCoord": "gl_MaxTextureCoords",
+    "gl_ClipDistance": "gl_MaxClipDistances",
+    "gl_CullDistance": "gl_MaxCullDistances",
+}
+_COLORS = re.compile("gl_(Front|Back)?(Secondary)?Color")
+_FRAGMENT_SETTINGS = ("gl_FragCoord", "gl_FragDepth", "gl_FragDepthEXT")
+_SEPARABLE = ("gl_Position", "gl_PointSize", "gl_ClipVertex", "gl_FogFragCoord")
+_LEGACY_BLOCK = "gl_PerFragment"
+
+
+def check_builtin_size(ctx: Context, name: str, size: int, at: Located) -> None:
+    if name in _SIZE_LIMITS and size > (most := limit(_SIZE_LIMITS[name])):
+        reason = f"must be less than or equal to {_SIZE_LIMITS[name]} ({most})"
+        ctx.error(Code.RESOURCE_LIMIT, at, f"{name} array size", reason)
+
+
+def redeclare(ctx: Context, new: Variable) -> Variable | None:
+    """Gives what takes the place of an earlier variable, if `new` may do that."""
+    is_builtin = new.name.startswith("gl_") and ctx.is_global
+    old = names.find(ctx, new.name) if is_builtin else ctx.in_this_scope(new.name)
+    if not isinstance(old, Variable):
+        return None
+    if is_builtin:
+        return _builtin(ctx, old, new) if _may_redeclare(ctx, old) else None
+    if not (is_unsized(old.type) and isinstance(new.type, Array)) or old.block:
+        return None
+    _check_type(ctx, old.type, new)
+    return old.redeclared(new.type, new.qualifiers, new)
+
+
+def _may_redeclare(ctx: Context, old: Variable) -> bool:
+    dialect = ctx.dialect
+    if old.name in _SEPARABLE:
+        return "GL_ARB_separate_shader_objects" in dialect.extensions and dialect.version <= 140
+    if old.name in _FRAGMENT_SETTINGS or _COLORS.fullmatch(old.name):
+        return features.VARIABLE_REDECLARATION.is_in(dialect) or not dialect.extensions.isdisjoint(
+            ("GL_EXT_conservative_depth", "GL_ARB_conservative_depth", "GL_ARB_fragment_coord_conventions")
+        )
+    return isinstance(old.type, Array) and (old.name in _SIZE_LIMITS or old.semantic == "SampleMask")
+
+
+def _builtin(ctx: Context, old: Variable, new: Variable) -> Variable:
+    name, (storage, _, flags, layout) = old.name, new.qualifiers
+    is_first = not ctx.env.get(name)
+    if storage != old.qualifiers.storage or flags & (MEMORY | AUXILIARY):
+        reason = f"cannot change storage, memory, or auxiliary qualification of {name}"
+        ctx.error(Code.REDECLARATION, new, "redeclaration", reason)
+    elif name in (*_FRAGMENT_SETTINGS, *_SEPARABLE) and is_first and state.is_used(ctx, name):
+        ctx.error(Code.REDECLARATION, new, name, "cannot redeclare after use")
+    elif name in _FRAGMENT_SETTINGS and not is_first and layout != old.qualifiers.layout:
+        reason = f"cannot redeclare with different qualification: {name}"
+        ctx.error(Code.REDECLARATION, new, "redeclaration", reason)
+    return _requalified(ctx, old, new)
+
+
+def _requalified(ctx: Context, old: Variable, new: Variable) -> Variable:
+    _check_type(ctx, old.type, new)
+    check_builtin_size(ctx, old.name, new.type.length, new)
+    flags = old.qualifiers.flags | new.qualifiers.flags
+    qualifiers = old.qualifiers._replace(flags=flags, layout=new.qualifiers.layout)
+    return old.redeclared(sized_like(old.type, new.type), qualifiers, new)
+
+
+def _check_type(ctx: Context, old: Type, new: Variable) -> None:
+    if sized_like(old, new.type) != sized_like(new.type, old) or (old.length and is_unsized(new.type)):
+        ctx.error(Code.REDECLARATION, new, "redeclaration", f"cannot change the type of {new.name}")
+
+
+def redeclare_block(ctx: Context, block: Variable, at: Located) -> list[Variable]:
+    """Gives the variables that a built-in block with the members of `block` declares."""
+    base, storage = block.type.base, block.qualifiers.storage
+    assert isinstance(base, Struct)
+    ctx.require(features.BLOCK_REDECLARATION, at)
+    old = names.find(ctx, block.name) if block.name else None
+    originals = {each.name: each for each in _original_members(ctx, base.name, storage, old)}
+    if not originals or (block.name and not old):
+        reason = "no declaration found for redeclaration" if base.name == PER_VERTEX else "cannot redeclare block"
+        ctx.error(Code.REDECLARATION, at, block.name or base.name, reason)
+        return []
+    key = f"#block {storage} {base.name}"
+    if ctx.env.get(key) or any(state.is_used(ctx, name) for name in ([block.name] if old else originals)):
+        reason = "can only redeclare a built-in block once, and before any use"
+        ctx.error(Code.REDECLARATION, at, base.name, reason)
+        return []
+    ctx.env.set(key, True)
+    members = []
+    for member in base.members:
+        if member.name in originals:
+            members.append(_requalified(ctx, originals.pop(member.name), member))
+        else:
+            ctx.error(Code.REDECLARATION, member, base.name, "block redeclaration has extra members")
+    if old:
+        type = Array(Struct(base.name, members, is_block=True), block.type.length)
+        return [old.redeclared(type, block.qualifiers, block)]
+    for name in originals:
+        ctx.bind(name, names.OMITTED_MEMBER)
+    return members
+
+
+def _original_members(ctx: Context, block: str, storage: str, old: object) -> list[Variable]:
+    if isinstance(old, Variable):
+        base = old.type.base
+        fits = isinstance(base, Struct) and (base.name, old.qualifiers.storage) == (block, storage)
+        return vertex_members(ctx.dialect) if fits else []
+    if block == _LEGACY_BLOCK:
+        candidates = ["gl_Color", "gl_SecondaryColor", "gl_TexCoord", "gl_FogFragCoord"]
+    else:
+        candidates = [each.name for each in vertex_members(ctx.dialect) if block == PER_VERTEX]
+    found = [names.find(ctx, name) for name in candidates]
+    return [each for each in found if isinstance(each, Variable) and each.qualifiers.storage == storage]

@@ -1,0 +1,68 @@
+"""Capturing outputs into transform feedback buffers."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+from shaderlens.check.context import Context
+from shaderlens.diagnostics.codes import Code
+from shaderlens.languages.glsl import state
+from shaderlens.model.memory import Rules, extent, round_up
+from shaderlens.model.symbols import Variable
+from shaderlens.model.types import Struct, is_unsized
+from shaderlens.source.text import Located
+
+_PACKED = Rules("scalar")
+
+
+def output_defaults(ctx: Context, storage: str) -> dict[str, Any]:
+    """What an output inherits from `layout(…) out;`."""
+    keys = ("stream", "xfb_buffer") if storage == "out" else ()
+    return {key: value for key in keys if (value := state.mode(ctx, "out", key)) is not None}
+
+
+def assign_offsets(members: list[Variable], offset: int) -> None:
+    """Members of a block with an `xfb_offset` follow one another."""
+    for member in members:
+        alignment, size, _, _ = extent(member.type, _PACKED)
+        layout = member.qualifiers.layout
+        offset = layout.get("xfb_offset", round_up(offset, alignment))
+        member.qualifiers = member.qualifiers._replace(layout={**layout, "xfb_offset": offset})
+        offset += size
+
+
+def capture(ctx: Context, variable: Variable) -> None:
+    if variable.qualifiers.storage != "out":
+        return
+    base, layout = variable.type.base, variable.qualifiers.layout
+    buffer = layout.get("xfb_buffer", 0)
+    set_stride(ctx, layout, buffer, variable)
+    for each in base.members if isinstance(base, Struct) and base.is_block else [variable]:
+        set_stride(ctx, each.qualifiers.layout, buffer, each)
+        if "xfb_offset" in each.qualifiers.layout:
+            _claim(ctx, each, buffer)
+
+
+def set_stride(ctx: Context, layout: Mapping[str, Any], buffer: int, at: Located) -> None:
+    if "xfb_stride" in layout:
+        earlier = state.mode(ctx, "out", f"xfb_stride {buffer}")
+        if earlier is None:
+            state.set_mode(ctx, "out", f"xfb_stride {buffer}", layout["xfb_stride"])
+        elif earlier != layout["xfb_stride"]:
+            ctx.error(Code.LAYOUT, at, "xfb_stride", f"all stride settings must match for xfb buffer {buffer}")
+
+
+def _claim(ctx: Context, variable: Variable, buffer: int) -> None:
+    start = variable.qualifiers.layout["xfb_offset"]
+    alignment, size, _, _ = extent(variable.type, _PACKED)
+    taken = state.mode(ctx, "out", f"xfb_ranges {buffer}") or ()
+    overlaps = [max(start, first) for first, end, _ in taken if start < end and first < start + size]
+    if is_unsized(variable.type):
+        ctx.error(Code.LAYOUT, variable, "xfb_offset", f"unsized array in buffer {buffer}")
+    elif overlaps:
+        reason = f"overlapping offsets at offset {overlaps[0]} in buffer {buffer}"
+        ctx.error(Code.OVERLAP, variable, "xfb_offset", reason)
+    elif start % alignment:
+        ctx.error(Code.LAYOUT, variable, "xfb_offset", "must be a multiple of size of first component")
+    state.set_mode(ctx, "out", f"xfb_ranges {buffer}", (*taken, (start, start + size, alignment)))

@@ -1,0 +1,127 @@
+"""Declarations of variables."""
+
+from __future__ import annotations
+
+from typing import cast
+
+from shaderlens.check.context import Context
+from shaderlens.diagnostics.codes import Code
+from shaderlens.languages.glsl import features, layouts, names
+from shaderlens.languages.glsl.initializers import initialize
+from shaderlens.languages.glsl.interface import check_interface, check_invariant, check_per_vertex
+from shaderlens.languages.glsl.locations import check_location
+from shaderlens.languages.glsl.qualifiers import NOTHING_WRITTEN, Written, read_qualifiers
+from shaderlens.languages.glsl.redeclarations import redeclare
+from shaderlens.languages.glsl.specifiers import (
+    declared_type,
+    require_sizes,
+    resolve_precision,
+    resolve_type,
+)
+from shaderlens.languages.glsl.transform_feedback import capture, output_defaults
+from shaderlens.model import nodes
+from shaderlens.model.program import is_per_vertex
+from shaderlens.model.symbols import Qualifiers, Storage, Variable
+from shaderlens.model.types import ERROR, Opaque, Struct, Type
+from shaderlens.syntax import nodes as syntax
+from shaderlens.target.stage import Stage
+
+
+def declare_variables(ctx: Context, node: syntax.Variables) -> nodes.Declarations:
+    written = read_qualifiers(ctx, node.qualifiers)
+    base = resolve_type(ctx, node.type)
+    if not node.declarators:
+        return nodes.Declarations(node, [])
+    storage = storage_of(ctx, written)
+    qualifiers = Qualifiers(storage, resolve_precision(ctx, written, base, node.type))
+    if written is not NOTHING_WRITTEN:
+        layout = layouts.placed_layout(ctx, written, storage, "variable")
+        qualifiers = qualifiers._replace(flags=written.flags, layout=output_defaults(ctx, storage) | layout)
+        check_memory_qualifiers(ctx, written, base)
+    return nodes.Declarations(node, [_declare(ctx, base, qualifiers, each) for each in node.declarators])
+
+
+def storage_of(ctx: Context, written: Written) -> Storage:
+    word = written.first("storage")
+    plain: Storage = "global" if ctx.is_global else "local"
+    if word is None or written.storage == "const":
+        return "const" if word else plain
+    if written.storage == "inout" or not ctx.is_global:
+        reason = "cannot use at global scope" if ctx.is_global else "not allowed in nested scope"
+        ctx.error(Code.QUALIFIER, word, written.storage, reason)
+        return plain
+    if word.text in features.STAGE_INTERFACE:
+        ctx.require(features.STAGE_INTERFACE[word.text], word)
+    # With no stage, a varying may be written to.
+    varying = "in" if ctx.dialect.stage is Stage.FRAGMENT else "out"
+    return cast(Storage, {"attribute": "in", "varying": varying}.get(word.text, word.text))
+
+
+def check_memory_qualifiers(ctx: Context, written: Written, type: Type) -> None:
+    word, base = written.first("memory"), type.base
+    is_image = isinstance(base, Opaque) and base.family == "image"
+    if word and not is_image and base is not ERROR and written.storage not in ("buffer", "shared"):
+        ctx.error(Code.QUALIFIER, word, "", "memory qualifiers cannot be used on this type")
+
+
+def _declare(
+    ctx: Context, base: Type, qualifiers: Qualifiers, declarator: syntax.Declarator
+) -> nodes.Declare:
+    name = declarator.name
+    variable = Variable(name.text, declared_type(ctx, base, declarator), qualifiers, name)
+    initializer = initialize(ctx, variable, declarator.value) if declarator.value else None
+    if initializer is None and qualifiers.storage == "const":
+        ctx.error(Code.INITIALIZER, name, name.text, "variables with qualifier 'const' must be initialized")
+        variable.type = ERROR
+    if variable.type.base.name == "atomic_uint":
+        _place_counter(ctx, variable)
+    replacement = redeclare(ctx, variable)
+    if replacement:
+        variable = replacement
+        ctx.bind(name.text, variable)
+    else:
+        names.check_new_name(ctx, name)
+        names.declare(ctx, name, variable)
+    if variable.type.has_array or variable.type.has_opaque or qualifiers.storage != "local" or qualifiers.flags:
+        _check(ctx, variable)
+    ctx.result.declared.append(variable)
+    return nodes.Declare(variable, initializer)
+
+
+def _check(ctx: Context, variable: Variable) -> None:
+    storage, type = variable.qualifiers.storage, variable.type
+    if type.base is ERROR:
+        return
+    may_be_open = not ctx.dialect.is_es or variable.is_builtin or is_per_vertex(variable, ctx.dialect.stage)
+    require_sizes(ctx, type, variable, outer_too=not may_be_open or type.base.name == "atomic_uint")
+    if type.has_opaque and storage != "uniform":
+        reason = "sampler/image types can only be used in uniform variables or function parameters"
+        if isinstance(type.base, Struct):
+            reason = "non-uniform struct contains a sampler or image"
+        ctx.error(Code.TYPE, variable, type.base.name, f"{reason}: {variable.name}")
+    elif storage == "uniform" and not type.has_opaque:
+        ctx.require(features.LOOSE_UNIFORM, variable)
+    elif storage == "buffer":
+        ctx.error(Code.QUALIFIER, variable, "buffer", "buffers can be declared only as blocks")
+        return
+    if storage in ("in", "out") and not variable.is_builtin:
+        check_interface(ctx, variable)
+    else:
+        check_invariant(ctx, variable, variable)
+    check_global(ctx, variable)
+
+
+def check_global(ctx: Context, variable: Variable) -> None:
+    """What holds for a block as for any other variable."""
+    check_per_vertex(ctx, variable)
+    layouts.check_variable_layout(ctx, variable)
+    check_location(ctx, variable)
+    capture(ctx, variable)
+
+
+def _place_counter(ctx: Context, variable: Variable) -> None:
+    layout = variable.qualifiers.layout
+    if "binding" in layout:
+        size = 4 * layouts.element_count(variable)
+        offset = layouts.counter_offset(ctx, layout["binding"], layout.get("offset"), size, variable)
+        variable.qualifiers = variable.qualifiers._replace(layout={**layout, "offset": offset})

@@ -1,0 +1,104 @@
+"""Choosing the dialect of a shader, and the macros that tell the shader about it."""
+
+from __future__ import annotations
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from shaderlens.preprocess.macros import Macro, object_macro
+from shaderlens.target.dialect import DESKTOP_VERSIONS, ES_VERSIONS, Dialect
+from shaderlens.target.extensions import available_extensions
+from shaderlens.target.feature import Feature
+from shaderlens.target.stage import Stage
+
+_COMMENT = r"//.*|/\*(?s:.*?)(?:\*/|\Z)"
+_VERSION_LINE = re.compile(rf"{_COMMENT}|#[ \t]*version\b((?:/\*.*?\*/|[^\n/])*)")
+_PRECISION_WORD = re.compile(rf"{_COMMENT}|\b(lowp|mediump|highp)\b")
+_VULKAN_MACRO = re.compile(r"#[ \t]*(?:if|elif).*\bVULKAN\b")
+_VULKAN_ONLY = re.compile(
+    r"""gl_(?:Vertex|Instance)Index\b | push_constant\b | input_attachment_index\b
+    | layout\s*\((?:[^()]*,)?\s*set\s*=
+    | uniform\s+(?:\w+\s+)?(?:[iu]?texture(?:[123]D|Cube|Buffer)\w*|sampler|samplerShadow)\s+\w""",
+    re.VERBOSE,
+)
+
+STAGES = {
+    Stage.VERTEX: Feature("vertex shaders", ""),
+    Stage.FRAGMENT: Feature("fragment shaders", ""),
+    Stage.GEOMETRY: Feature("geometry shaders", "150 es310"),
+    Stage.TESSELLATION_CONTROL: Feature("tessellation shaders", "150 es310"),
+    Stage.TESSELLATION_EVALUATION: Feature("tessellation shaders", "150 es310"),
+    Stage.COMPUTE: Feature("compute shaders", "420 es310"),
+}
+
+
+class Version(NamedTuple):
+    number: int
+    profile: str
+    fault: str = ""
+    """What is wrong with the line. The other fields are then the nearest that make sense."""
+
+    @property
+    def suits_vulkan(self) -> bool:
+        return self.number >= (310 if self.profile == "es" else 140) and self.profile != "compatibility"
+
+
+def parse_version(arguments: str) -> Version:
+    digits, profile, *extra = [*re.sub(_COMMENT, " ", arguments).split(), "", ""]
+    number = int(digits) if re.fullmatch("[0-9]{1,4}", digits) else 0
+    if number not in DESKTOP_VERSIONS and number not in ES_VERSIONS:
+        fault = "version not supported" if number else "must be followed by version number"
+        return Version(320, "es", fault) if profile == "es" else Version(460, "core", fault)
+    usual = "es" if number in ES_VERSIONS else "core" if number >= 150 else "none"
+    faults = {
+        "bad tokens following profile -- expected newline": any(extra),
+        "bad profile name; use es, core, or compatibility": (
+            profile not in ("", "es", "core", "compatibility")
+        ),
+        "versions before 150 do not allow a profile token": profile and number < 150,
+        "versions 300, 310, and 320 require specifying the 'es' profile": (
+            number in ES_VERSIONS[1:] and profile != "es"
+        ),
+        "only version 300, 310, and 320 support the es profile": profile == "es" != usual,
+    }
+    fault = next((reason for reason, applies in faults.items() if applies), "")
+    return Version(number, usual if fault or not profile else profile, fault)
+
+
+def version_of(text: str, stage: Stage | None) -> Version:
+    """With no `#version`, it is the first version of its kind that has the stage."""
+    for line in _VERSION_LINE.finditer(text) if "version" in text else ():
+        if line[1] is not None:
+            return parse_version(line[1])
+    if stage not in (Stage.VERTEX, Stage.FRAGMENT):  # A header, or text that gets a version later.
+        return Version(460, "compatibility" if stage is None else "core")
+    is_es = any(word[1] for word in _PRECISION_WORD.finditer(text))
+    return Version(100, "es") if is_es else Version(110, "none")
+
+
+def asks_for_vulkan(text: str) -> bool:
+    return "VULKAN" in text and bool(_VULKAN_MACRO.search(text))
+
+
+def needs_vulkan(preprocessed: str) -> bool:
+    return bool(_VULKAN_ONLY.search(preprocessed))
+
+
+@lru_cache(maxsize=64)
+def predefined_macros(dialect: Dialect, defines: tuple[str, ...]) -> dict[str, Macro]:
+    values = dict.fromkeys(available_extensions(dialect), "1")
+    values["__VERSION__"] = str(dialect.version)
+    conditional = {
+        "GL_ES": dialect.is_es,
+        "GL_FRAGMENT_PRECISION_HIGH": dialect.is_es or dialect.version >= 130,
+        "GL_core_profile": not dialect.is_es and dialect.version >= 150,
+        "GL_compatibility_profile": dialect.profile == "compatibility",
+    }
+    values.update({name: "1" for name, holds in conditional.items() if holds})
+    if dialect.is_vulkan:
+        values["VULKAN"] = "100"
+    for define in defines:
+        name, equals, value = define.partition("=")
+        values[name] = value if equals else "1"
+    return {name: object_macro(name, value) for name, value in values.items()}

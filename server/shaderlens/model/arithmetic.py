@@ -1,0 +1,106 @@
+"""Operators and conversions on constants.
+
+Floats are computed as doubles and rounded only when they are stored in a module. A result that
+the language leaves undefined is some value of the type, never an exception.
+"""
+
+from __future__ import annotations
+
+import math
+import operator
+from collections.abc import Callable
+
+from shaderlens.model.symbols import Scalar, Value
+from shaderlens.model.types import Kind, Numeric
+
+
+def cast(scalar: Scalar, kind: Kind) -> Scalar:
+    if kind.is_float:
+        return float(scalar)
+    if not kind.is_integer:
+        return bool(scalar)
+    if isinstance(scalar, float):
+        scalar = int(scalar) if math.isfinite(scalar) else 0
+    half = 1 << kind.bits - 1 if kind.category == "int" else 0
+    return (scalar + half) % (1 << kind.bits) - half
+
+
+def cast_all(value: Value, kind: Kind) -> Value:
+    return tuple([cast(scalar, kind) for scalar in value])
+
+
+def divide(left: Scalar, right: Scalar) -> Scalar:
+    if isinstance(left, float):
+        return left / right if right else left * math.copysign(math.inf, right)
+    return abs(left) // abs(right) * (-1 if (left < 0) != (right < 0) else 1) if right else 2**31 - 1
+
+
+UNARY: dict[str, Callable[[Scalar], Scalar]] = {
+    "+": operator.pos,
+    "-": operator.neg,
+    "~": operator.invert,
+    "!": operator.not_,
+}
+BINARY: dict[str, Callable[[Scalar, Scalar], Scalar]] = {
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "/": divide,
+    "%": lambda left, right: left - right * divide(left, right),
+    "<<": lambda left, right: left << (right & 63),
+    ">>": lambda left, right: left >> (right & 63),
+    "&": operator.and_,
+    "|": operator.or_,
+    "^": operator.xor,
+    "&&": operator.and_,
+    "||": operator.or_,
+    "^^": operator.xor,
+    "<": operator.lt,
+    ">": operator.gt,
+    "<=": operator.le,
+    ">=": operator.ge,
+    "==": operator.eq,
+    "!=": operator.ne,
+}
+
+
+def componentwise(apply: Callable[..., Scalar], *values: Value) -> Value:
+    """A scalar among vectors stands for each component."""
+    size = max(map(len, values))
+    return tuple(map(apply, *(value * size if len(value) == 1 else value for value in values)))
+
+
+def dot(left: Value, right: Value) -> Scalar:
+    return sum(map(operator.mul, left, right))
+
+
+def columns_of(value: Value, rows: int) -> list[Value]:
+    return [value[start : start + rows] for start in range(0, len(value), rows)]
+
+
+def matrix_product(left: Value, right: Value, inner: int) -> Value:
+    """`inner` is how many columns the left has, and rows the right."""
+    height = len(left) // inner
+    return tuple(
+        dot(left[row::height], column) for column in columns_of(right, inner) for row in range(height)
+    )
+
+
+def is_linear_product(symbol: str, left: Numeric, right: Numeric) -> bool:
+    has_matrix = left.is_matrix or right.is_matrix
+    return symbol == "*" and has_matrix and not left.is_scalar and not right.is_scalar
+
+
+def arranged(type: Numeric, first: Numeric, scalars: Value, zero: object, one: object) -> Value:
+    """The components of a scalar, vector or matrix, from those of its constructor's arguments."""
+    cells = [(column, row) for column in range(type.columns) for row in range(type.rows)]
+    if type.is_matrix and first.is_matrix:
+        return tuple(
+            scalars[column * first.rows + row]
+            if column < first.columns and row < first.rows
+            else (one if column == row else zero)
+            for column, row in cells
+        )
+    if len(scalars) > 1:
+        return scalars[: type.size]
+    return tuple(scalars[0] if column == row or not type.is_matrix else zero for column, row in cells)
