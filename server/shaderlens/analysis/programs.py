@@ -10,10 +10,14 @@ from shaderlens.languages.glsl.link import Linker, Part
 from shaderlens.model import nodes
 from shaderlens.model.program import Program, is_per_vertex, is_runtime_sized
 from shaderlens.model.symbols import Variable
-from shaderlens.model.types import Array, Struct, Type, is_unsized
+from shaderlens.model.types import Array, Struct, Type, is_unsized, with_base
 from shaderlens.target.dialect import Dialect
 
 _Lengths = dict[object, int]
+
+# These are declared longer than a device has room for.
+_SIZED_BY_USE = ("gl_FragData", "gl_SecondaryFragDataEXT")
+_DYNAMIC_DRAW_BUFFERS = 8
 
 
 def assemble(
@@ -46,7 +50,10 @@ def _survey(items: list[tuple[int, nodes.Node]]) -> tuple[dict[object, Variable]
                 variables[node.variable.key] = node.variable
             elif isinstance(node, nodes.Index):
                 array, position = node.operands
-                if array.root and is_unsized(array.type) and position.value and not is_runtime_sized(array):
+                if isinstance(array, nodes.Reference) and array.root.name in _SIZED_BY_USE:
+                    length = position.value[0] + 1 if position.value else _DYNAMIC_DRAW_BUFFERS
+                    lengths[array.root.key] = max(lengths.get(array.root.key, 1), length)
+                elif array.root and is_unsized(array.type) and position.value and not is_runtime_sized(array):
                     key = _array_key(array, array.root)
                     lengths[key] = max(lengths.get(key, 1), position.value[0] + 1)
     return variables, lengths
@@ -67,11 +74,6 @@ def _sized(variable: Variable, key: object, lengths: _Lengths) -> Type:
             members = [
                 each.redeclared(_sized(each, (key, each.name), lengths), each.qualifiers) for each in fixed
             ]
-            type = _with_base(type, Struct(base.name, members + base.members[len(fixed) :], is_block=True))
-    return Array(type.element, lengths.get(key) or 1) if is_unsized(type) else type
-
-
-def _with_base(type: Type, base: Type) -> Type:
-    if isinstance(type, Array):
-        return Array(_with_base(type.element, base), type.length, type.extent)
-    return base
+            type = with_base(type, Struct(base.name, members + base.members[len(fixed) :], is_block=True))
+    is_open = is_unsized(type) or (variable.name in _SIZED_BY_USE and key in lengths)
+    return Array(type.element, lengths.get(key) or 1) if is_open else type

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-import struct
 from collections.abc import Callable
 
 from shaderlens.model import arithmetic
@@ -57,20 +56,12 @@ def _mix(x: Scalar, y: Scalar, a: Scalar) -> Scalar:
     return (y if a else x) if isinstance(a, bool) else x * (1 - a) + y * a
 
 
-def pack_float(number: float, code: str) -> bytes:
-    """`code` is that of `struct`. A number too large for it becomes infinite."""
-    try:
-        return struct.pack(f"<{code}", number)
-    except OverflowError:
-        return struct.pack(f"<{code}", math.copysign(math.inf, number))
+def _bits_of(number: float, width: int = 32) -> int:
+    return int.from_bytes(arithmetic.pack_float(number, width), "little")
 
 
-def _bits_of(number: float, code: str = "f") -> int:
-    return int.from_bytes(pack_float(number, code), "little")
-
-
-def _float_of(bits: int, code: str = "f") -> Scalar:
-    return struct.unpack_from(f"<{code}", (bits % 2**64).to_bytes(8, "little"))[0]
+def _float_of(bits: int, width: int = 32) -> float:
+    return arithmetic.unpack_float((bits % 2**width).to_bytes(width // 8, "little"))
 
 
 def _extract(value: int, offset: int, bits: int) -> int:
@@ -190,10 +181,10 @@ _WHOLE: dict[str, Callable[..., Value]] = {
     "inverse": _inverse,
     "any": lambda x: (any(x),),
     "all": lambda x: (all(x),),
-    "packHalf2x16": _packer(lambda x: _bits_of(x, "e")),
-    "unpackHalf2x16": lambda x: (_float_of(x[0], "e"), _float_of(x[0] >> 16, "e")),
-    "packDouble2x32": lambda x: (_float_of(x[0] | x[1] << 32, "d"),),
-    "unpackDouble2x32": lambda x: (_bits_of(x[0], "d"), _bits_of(x[0], "d") >> 32),
+    "packHalf2x16": _packer(lambda x: _bits_of(x, 16)),
+    "unpackHalf2x16": lambda x: (_float_of(x[0], 16), _float_of(x[0] >> 16, 16)),
+    "packDouble2x32": lambda x: (_float_of(x[0] | x[1] << 32, 64),),
+    "unpackDouble2x32": lambda x: (_bits_of(x[0], 64), _bits_of(x[0], 64) >> 32),
     **_normalized(False, 8),
     **_normalized(False, 16),
     **_normalized(True, 8),

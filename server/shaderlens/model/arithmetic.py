@@ -8,10 +8,25 @@ from __future__ import annotations
 
 import math
 import operator
+import struct
 from collections.abc import Callable
 
 from shaderlens.model.symbols import Scalar, Value
 from shaderlens.model.types import Kind, Numeric
+
+_FLOAT_CODES = {16: "<e", 32: "<f", 64: "<d"}
+
+
+def pack_float(number: float, bits: int) -> bytes:
+    """A number that is too large becomes infinite."""
+    try:
+        return struct.pack(_FLOAT_CODES[bits], number)
+    except OverflowError:
+        return struct.pack(_FLOAT_CODES[bits], math.copysign(math.inf, number))
+
+
+def unpack_float(data: bytes) -> float:
+    return float(struct.unpack(_FLOAT_CODES[8 * len(data)], data)[0])
 
 
 def cast(scalar: Scalar, kind: Kind) -> Scalar:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from functools import cache
+from math import prod
 from typing import TYPE_CHECKING, Literal
 
 if TYPE_CHECKING:
@@ -198,3 +199,13 @@ def sized_like(type: Type, model: Type) -> Type:
         sized = type if type.length else model
         return Array(sized_like(type.element, model.element), sized.length, sized.extent)
     return type
+
+
+def with_base(type: Type, base: Type) -> Type:
+    if isinstance(type, Array):
+        return Array(with_base(type.element, base), type.length, type.extent)
+    return base
+
+
+def element_count(type: Type) -> int:
+    return prod(array.length or 1 for array in dimensions(type))

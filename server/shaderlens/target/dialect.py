@@ -30,7 +30,7 @@ class Dialect:
         self.extensions = extensions
         self.is_es = profile == "es"
         keeps_legacy = version <= 140 or profile == "compatibility"
-        self.has_legacy = keeps_legacy and not self.is_es and not is_vulkan
+        self.has_legacy = keeps_legacy and not self.is_es and "source" in target.apis
         self.obeys_precision = self.is_es or is_vulkan
 
     def with_extensions(self, extensions: frozenset[str]) -> Dialect:

@@ -11,6 +11,13 @@ from shaderlens.target.dialect import Dialect
 from shaderlens.target.extensions import available_extensions
 from shaderlens.target.gate import gate
 
+_ONLY_UNDER = {
+    "vulkan": "only allowed when using GLSL for Vulkan",
+    "opengl": "not allowed when using GLSL for Vulkan",
+    "spirv": "only allowed when generating SPIR-V",
+    "source": "not allowed when generating SPIR-V",
+}
+
 
 class Feature(NamedTuple):
     name: str
@@ -23,9 +30,8 @@ class Feature(NamedTuple):
     def refusal(self, dialect: Dialect, start: int, end: int) -> Problem:
         obstacle = gate(self.where).obstacle(dialect) or "version"
         stage = dialect.stage.label if dialect.stage else ""
-        api_rule = "not allowed" if dialect.is_vulkan else "only allowed"
         code, reason = {
-            "api": (Code.WRONG_API, f"{api_rule} when using GLSL for Vulkan"),
+            "api": (Code.WRONG_API, _ONLY_UNDER.get(gate(self.where).api, "")),
             "stage": (Code.WRONG_STAGE, f"not supported in this stage: {stage}"),
             "profile": (Code.WRONG_VERSION, f"not supported with this profile: {dialect.profile}"),
             "removed": (Code.WRONG_VERSION, f"no longer supported in {dialect.profile} profile"),
@@ -52,7 +58,7 @@ def remedy(where: str, dialect: Dialect) -> str:
     closed = gate(where)
     obstacle = closed.obstacle(dialect)
     if obstacle == "api":
-        return f"only {'OpenGL' if dialect.is_vulkan else 'Vulkan'} has it"
+        return f"only {'Vulkan' if closed.api in ('vulkan', 'spirv') else 'OpenGL'} has it"
     if obstacle == "stage":
         return f"only these stages have it: {', '.join(sorted(closed.stages))}"
     versions = closed.versions(dialect)

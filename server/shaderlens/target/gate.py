@@ -4,7 +4,7 @@
     es300        GLSL ES from this version            es100-100    likewise
     legacy       desktop up to 140, or the compatibility profile
     ARB_name     wherever `GL_ARB_name` is enabled    XES_name     either `EXT_name` or `OES_name`
-    @frag        only in these stages                 +vulkan      only under these rules (+opengl)
+    @frag        only in these stages                 +vulkan      or +opengl, +source, +spirv
     never        nowhere
 
 Versions, `legacy` and extensions are alternatives. With none of them, every version will do.
@@ -54,7 +54,7 @@ class Gate:
         return self.es if dialect.is_es else self.desktop
 
     def obstacle(self, dialect: Dialect) -> Obstacle | None:
-        if self.api and (self.api == "vulkan") != dialect.is_vulkan:
+        if self.api and self.api not in dialect.target.apis:
             return "api"
         if self.stages and dialect.stage and dialect.stage not in self.stages:
             return "stage"

@@ -8,21 +8,29 @@ from shaderlens.target.stage import Stage
 
 
 class Target(NamedTuple):
-    is_vulkan: bool
-    spirv_version: tuple[int, int]
+    apis: frozenset[str]
+    """`vulkan` or `opengl`, and whether the driver gets `source`, `spirv` or either."""
+    spirv_version: tuple[int, int] = (1, 0)
     assigns_locations: bool = False
     assigns_bindings: bool = False
     """Whether a shader may leave these out."""
 
+    @property
+    def is_vulkan(self) -> bool:
+        return "vulkan" in self.apis
 
+
+_VULKAN = frozenset(("vulkan", "spirv"))
 TARGETS = {
-    "vulkan": Target(True, (1, 0)),
-    "vulkan1.0": Target(True, (1, 0)),
-    "vulkan1.1": Target(True, (1, 3)),
-    "vulkan1.2": Target(True, (1, 5)),
-    "vulkan1.3": Target(True, (1, 6)),
-    "vulkan1.4": Target(True, (1, 6)),
-    "opengl": Target(False, (1, 0), assigns_locations=True, assigns_bindings=True),
+    "vulkan": Target(_VULKAN),
+    "vulkan1.0": Target(_VULKAN),
+    "vulkan1.1": Target(_VULKAN, (1, 3)),
+    "vulkan1.2": Target(_VULKAN, (1, 5)),
+    "vulkan1.3": Target(_VULKAN, (1, 6)),
+    "vulkan1.4": Target(_VULKAN, (1, 6)),
+    "opengl": Target(
+        frozenset(("opengl", "source", "spirv")), assigns_locations=True, assigns_bindings=True
+    ),
 }
 
 

@@ -45,7 +45,7 @@ def _handle(ctx: Context, parameter: Parameter, argument: Expression) -> None:
 
 def _offset(ctx: Context, call: Call, offset: Expression) -> None:
     name = call.function.name
-    if name == "interpolateAtOffset":
+    if not call.operands[0].type.has_opaque:
         return
     if name == "textureGatherOffset":
         if not offset.value:
@@ -54,7 +54,7 @@ def _offset(ctx: Context, call: Call, offset: Expression) -> None:
     allowed = range(limit("gl_MinProgramTexelOffset"), limit("gl_MaxProgramTexelOffset") + 1)
     if not offset.value:
         ctx.error(Code.NOT_CONSTANT, offset, "texel offset", "argument must be compile-time constant")
-    elif any(component not in allowed for component in offset.fixed_value or ()) and "tex" in name:
+    elif any(component not in allowed for component in offset.fixed_value or ()):
         reason = "value is out of range: [gl_MinProgramTexelOffset, gl_MaxProgramTexelOffset]"
         ctx.error(Code.ARGUMENT, offset, "texel offset", reason)
 

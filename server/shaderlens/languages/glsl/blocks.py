@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
+from shaderlens.check.access import reference
 from shaderlens.check.context import Context
 from shaderlens.diagnostics.codes import Code
 from shaderlens.languages.glsl import features, names, state
@@ -34,14 +35,15 @@ def declare_block(ctx: Context, node: syntax.Block) -> nodes.Declarations:
     qualifiers = _block_qualifiers(ctx, node, written)
     members = _members(ctx, node, qualifiers)
     instance = node.instance
-    name = instance.name if instance else node.name
-    type = with_sizes(ctx, Struct(node.name.text, members, is_block=True), instance.sizes if instance else [])
-    block = Variable(instance.name.text if instance else "", type, qualifiers, name)
+    type = with_sizes(ctx, Struct(node.name.text, members, is_block=True), instance.sizes if instance else [], node.name)
+    block = Variable(instance.name.text if instance else "", type, qualifiers, node.name)
     if instance and instance.value:
-        ctx.error(Code.INITIALIZER, instance.value, name.text, "a block has no initializer")
+        ctx.error(Code.INITIALIZER, instance.value, block.name, "a block has no initializer")
     if not isinstance(type.base, Struct):
-        names.declare(ctx, name, block)
+        ctx.bind(block.name, block)
         return nodes.Declarations(node, [])
+    if instance:
+        ctx.result.asides.append(reference(instance.name, block))
     _lay_out(ctx, block, members)
     if node.name.text.startswith("gl_"):
         declared = redeclare_block(ctx, block, node.name)
@@ -79,7 +81,8 @@ def _block_qualifiers(ctx: Context, node: syntax.Block, written: Written) -> Qua
 def _default_layout(ctx: Context, storage: str, layout: dict[str, Any]) -> dict[str, Any]:
     if storage not in ("uniform", "buffer"):
         return output_defaults(ctx, storage)
-    usual = "shared" if not ctx.dialect.is_vulkan else "std140" if storage == "uniform" else "std430"
+    usual = "std140" if storage == "uniform" else "std430"
+    usual = usual if "spirv" in ctx.dialect.target.apis else "shared"
     packing = "std430" if "push_constant" in layout else state.mode(ctx, storage, "packing") or usual
     return {"matrix": state.mode(ctx, storage, "matrix") or "column_major", "packing": packing}
 
@@ -127,7 +130,7 @@ def _check_member_qualifiers(
             ctx.error(Code.LAYOUT, word, "location on block member", "can only use in an in/out block")
         elif key == "location":
             ctx.require(features.MEMBER_LOCATION, word)
-        elif key == "offset" and not ctx.dialect.is_vulkan:
+        elif key == "offset" and "spirv" not in ctx.dialect.target.apis:
             ctx.require(features.MEMBER_OFFSET, word)
 
 
@@ -167,7 +170,7 @@ def _check_offsets(ctx: Context, members: list[Variable], rules: Rules) -> None:
         elif offset % alignment:
             reason = f"must be a multiple of the member's alignment (layout offset = {offset} | member alignment = {alignment})"
             ctx.error(Code.LAYOUT, member, "offset", reason)
-        elif offset < end and not ctx.dialect.is_vulkan:
+        elif offset < end and "spirv" not in ctx.dialect.target.apis:
             ctx.error(Code.OVERLAP, member, "offset", "cannot lie in previous members")
         end = round_up(offset, layout.get("align", 1)) + size
 

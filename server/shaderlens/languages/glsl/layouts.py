@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from math import prod
-
 from shaderlens.builtins.variables import limit
 from shaderlens.check.context import Context
 from shaderlens.diagnostics.codes import Code
@@ -11,7 +9,7 @@ from shaderlens.languages.glsl import features, state
 from shaderlens.languages.glsl.layout_names import layout_name
 from shaderlens.languages.glsl.qualifiers import Written
 from shaderlens.model.symbols import Variable
-from shaderlens.model.types import ERROR, FLOAT, INT, UINT, Opaque, dimensions, is_block
+from shaderlens.model.types import ERROR, FLOAT, INT, UINT, Opaque, element_count, is_block
 from shaderlens.source.text import Located
 
 _ATOMIC_FORMATS = ("r32f", "r32i", "r32ui")
@@ -85,9 +83,9 @@ def _check_binding(ctx: Context, variable: Variable) -> None:
         ctx.error(Code.LAYOUT, variable, "binding", reason)
     elif is_counter:
         check_counter_binding(ctx, layout["binding"], variable)
-    elif isinstance(base, Opaque) and not ctx.dialect.is_vulkan:
+    elif isinstance(base, Opaque) and "spirv" not in ctx.dialect.target.apis:
         units = "gl_MaxCombinedTextureImageUnits"
-        if layout["binding"] + element_count(variable) > limit(units):
+        if layout["binding"] + element_count(type) > limit(units):
             ctx.error(Code.RESOURCE_LIMIT, variable, "binding", f"sampler binding not less than {units}")
 
 
@@ -95,10 +93,6 @@ def check_counter_binding(ctx: Context, binding: int, at: Located) -> None:
     if binding >= limit("gl_MaxAtomicCounterBindings"):
         reason = "atomic_uint binding is too large; see gl_MaxAtomicCounterBindings"
         ctx.error(Code.RESOURCE_LIMIT, at, "binding", reason)
-
-
-def element_count(variable: Variable) -> int:
-    return prod(array.length or 1 for array in dimensions(variable.type))
 
 
 def _check_push_constant(ctx: Context, variable: Variable) -> None:

@@ -108,6 +108,7 @@ def redeclare_block(ctx: Context, block: Variable, at: Located) -> list[Variable
     if old:
         type = Array(Struct(base.name, members, is_block=True), block.type.length)
         return [old.redeclared(type, block.qualifiers, block)]
+    state.set_mode(ctx, storage, base.name, tuple(member.name for member in members))
     for name in originals:
         ctx.bind(name, names.OMITTED_MEMBER)
     return members

@@ -63,11 +63,11 @@ def _named(ctx: Context, word: syntax.Word) -> Type:
     return type or ERROR
 
 
-def with_sizes(ctx: Context, type: Type, sizes: list[syntax.ArraySize]) -> Type:
+def with_sizes(ctx: Context, type: Type, sizes: list[syntax.ArraySize], at: Located | None = None) -> Type:
     if not sizes:
         return type
     if len(sizes) > 1 or isinstance(type, Array):
-        ctx.require(features.ARRAYS_OF_ARRAYS, sizes[-1])
+        ctx.require(features.ARRAYS_OF_ARRAYS, at or sizes[-1])
     if len(sizes) > MAX_DIMENSIONS:
         ctx.error(Code.LIMIT, sizes[0], "[]", f"more than {MAX_DIMENSIONS} array dimensions")
         return ERROR

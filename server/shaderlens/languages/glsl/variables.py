@@ -22,7 +22,7 @@ from shaderlens.languages.glsl.transform_feedback import capture, output_default
 from shaderlens.model import nodes
 from shaderlens.model.program import is_per_vertex
 from shaderlens.model.symbols import Qualifiers, Storage, Variable
-from shaderlens.model.types import ERROR, Opaque, Struct, Type
+from shaderlens.model.types import ERROR, Opaque, Struct, Type, element_count
 from shaderlens.syntax import nodes as syntax
 from shaderlens.target.stage import Stage
 
@@ -122,6 +122,6 @@ def check_global(ctx: Context, variable: Variable) -> None:
 def _place_counter(ctx: Context, variable: Variable) -> None:
     layout = variable.qualifiers.layout
     if "binding" in layout:
-        size = 4 * layouts.element_count(variable)
+        size = 4 * element_count(variable.type)
         offset = layouts.counter_offset(ctx, layout["binding"], layout.get("offset"), size, variable)
         variable.qualifiers = variable.qualifiers._replace(layout={**layout, "offset": offset})

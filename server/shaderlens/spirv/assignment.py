@@ -1,0 +1,55 @@
+"""Giving locations and bindings to the variables that have none."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from itertools import count
+
+from shaderlens.model.memory import location_count
+from shaderlens.model.program import interface_type
+from shaderlens.model.symbols import Variable
+from shaderlens.model.types import Struct, element_count, is_block
+from shaderlens.spirv.legacy import is_loose_uniform
+from shaderlens.target.stage import Stage
+
+_MOST_TRACKED = 4096
+
+
+def assigned(variables: list[Variable], stage: Stage | None, is_vulkan: bool) -> list[Variable]:
+    """Each gets the first free numbers, in the order of declaration."""
+    taken: defaultdict[object, set[int]] = defaultdict(set)
+    needs = [_need(variable, stage, is_vulkan) for variable in variables]
+    for variable, (key, space, size) in zip(variables, needs, strict=True):
+        for first, length in _claims(variable, key, size):
+            taken[space].update(range(first, first + min(length, _MOST_TRACKED)))
+    result = []
+    for variable, (key, space, size) in zip(variables, needs, strict=True):
+        layout = {"set": 0} if key == "binding" and variable.type.base.name != "atomic_uint" else {}
+        if key and not _claims(variable, key, size):
+            span = min(size, _MOST_TRACKED)
+            first = layout[key] = next(each for each in count() if taken[space].isdisjoint(range(each, each + span)))
+            taken[space].update(range(first, first + span))
+        qualifiers = variable.qualifiers._replace(layout={**layout, **variable.qualifiers.layout})
+        result.append(variable.redeclared(variable.type, qualifiers) if layout else variable)
+    return result
+
+
+def _need(variable: Variable, stage: Stage | None, is_vulkan: bool) -> tuple[str, object, int]:
+    """Which number a variable needs, among which others, and how many in a row."""
+    storage, _, _, layout = variable.qualifiers
+    if storage in ("in", "out") and (not variable.is_builtin or "location" in layout):
+        return "location", storage, location_count(interface_type(variable, stage))
+    if is_loose_uniform(variable) or (storage == "uniform" and isinstance(variable.type.base, Struct) and variable.type.has_opaque):
+        return "location", storage, location_count(variable.type, per_value=True)
+    if storage not in ("uniform", "buffer") or "push_constant" in layout:
+        return "", None, 0
+    if is_vulkan:
+        return "binding", layout.get("set", 0), 1
+    return "binding", (storage, is_block(variable.type)), element_count(variable.type)
+
+
+def _claims(variable: Variable, key: str, size: int) -> list[tuple[int, int]]:
+    base, layout = variable.type.base, variable.qualifiers.layout
+    members = base.members if isinstance(base, Struct) and key == "location" else []
+    own = [(each.qualifiers.layout[key], location_count(each.type)) for each in members if key in each.qualifiers.layout]
+    return own or ([(layout[key], size)] if key in layout else [])

@@ -1,0 +1,153 @@
+"""The state of emitting one module, and the few operations that all emitting is made of."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from shaderlens.model.nodes import Expression, Node
+from shaderlens.model.program import Program
+from shaderlens.model.symbols import Signature
+from shaderlens.model.types import Type
+from shaderlens.source.text import Located
+from shaderlens.spirv.decorations import relax
+from shaderlens.spirv.module import Enum, Id, Instruction, Module, Operand
+from shaderlens.spirv.types import PLAIN, Form, Types
+from shaderlens.target.options import Target
+
+
+class Place(NamedTuple):
+    """A part of a variable. Its pointer is computed only when it is loaded or stored."""
+
+    base: Id
+    storage: str
+    type: Type
+    form: Form = PLAIN
+    indices: tuple[Id, ...] = ()
+    swizzle: Sequence[int] = ()
+    """These components of the vector that the other fields lead to."""
+
+
+Instance = tuple[Signature, tuple[Form, ...]]
+"""A function is emitted once for each set of image formats that it is called with."""
+
+
+class Builder:
+    def __init__(
+        self, program: Program, target: Target, rules: Mapping[type, Callable[[Builder, Any], Any]]
+    ) -> None:
+        self.program = program
+        self.target = target
+        self.module = Module(target.spirv_version)
+        self.types = Types(self.module, target.is_vulkan, self.value)
+        self.places: dict[object, Place] = {}
+        """Of the global variables, by their keys."""
+        self.locals: dict[object, Place] = {}
+        self.interface: list[tuple[Id, str]] = []
+        """Each global variable, with its storage class."""
+        self.used_builtins: set[str] = set()
+        self.instances: dict[Instance, Id] = {}
+        self.precise: set[Node] = set()
+        self.specializations: dict[object, Id] = {}
+        self.position: tuple[int, Located | None] = (0, None)
+        """The statement being emitted, and the offset that its range counts from."""
+        self.code: list[Instruction] = []
+        self.variables: list[Instruction] = []
+        self.block: Id | None = None
+        """None where control cannot reach."""
+        self.reached: set[Id] = set()
+        self.exits: dict[str, Id] = {}
+        """Where `break` and `continue` go."""
+        self._is_specializing = False
+        self._rules = rules
+
+    def emit(self, node: Node) -> None:
+        if self.block:
+            self.position = self.position[0], node
+            if isinstance(node, Expression):
+                self.value(node)
+            else:
+                self._rules[type(node)](self, node)
+
+    def value(self, node: Expression) -> Id:
+        if node.value is None:
+            result: Id = self._rules[type(node)](self, node)
+            return result
+        if not node.specialized:
+            return self.types.constant(node.type, node.value)
+        if node not in self.specializations:
+            outer, self._is_specializing = self._is_specializing, True
+            self.specializations[node] = self._rules[type(node)](self, node)
+            self._is_specializing = outer
+        return self.specializations[node]
+
+    @property
+    def is_specializing(self) -> bool:
+        """Instructions become specialization constants."""
+        return self._is_specializing
+
+    # Instructions
+
+    def op(self, name: str, type: Type | Id, *operands: Operand, precision: int = 0) -> Id:
+        module = self.module
+        type_id = type if isinstance(type, Id) else self.types.of(type)
+        if not self._is_specializing:
+            result = module.new_id()
+            self.code.append(module.make(name, type_id, result, *operands))
+            return relax(module, result, precision) if precision else result
+        if name == "OpCompositeConstruct":
+            return module.shared("OpSpecConstantComposite", type_id, *operands)
+        return module.shared("OpSpecConstantOp", type_id, Enum("Op", name), *operands)
+
+    def instruction(self, name: str, type: Type | Id, *operands: Operand, precision: int = 0) -> Id:
+        """A core instruction or, if its name does not start with `Op`, one from GLSL.std.450."""
+        if name.startswith("Op"):
+            return self.op(name, type, *operands, precision=precision)
+        library = self.module.imported("GLSL.std.450")
+        return self.op("OpExtInst", type, library, Enum("GLSL", name), *operands, precision=precision)
+
+    def do(self, name: str, *operands: Operand) -> None:
+        self.code.append(self.module.make(name, None, None, *operands))
+
+    def extract(self, composite: Id, type: Type | Id, *indices: int, precision: int = 0) -> Id:
+        return self.op("OpCompositeExtract", type, composite, *indices, precision=precision)
+
+    def compose(self, type: Type, ids: Sequence[Id], precision: int = 0) -> Id:
+        return ids[0] if type.is_scalar else self.op("OpCompositeConstruct", type, *ids, precision=precision)
+
+    def local(self, type: Type, name: str = "", precision: int = 0) -> Place:
+        module, pointer = self.module, self.types.pointer("Function", type)
+        result = relax(module, module.new_id(), precision)
+        self.variables.append(module.make("OpVariable", pointer, result, Enum("StorageClass", "Function")))
+        if name:
+            module.name(result, name)
+        return Place(result, "Function", type)
+
+    def global_variable(self, storage: str, type: Type, form: Form = PLAIN, *initializer: Id) -> Place:
+        pointer = self.types.pointer(storage, type, form)
+        result = self.module.declare("OpVariable", pointer, Enum("StorageClass", storage), *initializer)
+        self.interface.append((result, storage))
+        return Place(result, storage, type, form)
+
+    # Blocks
+
+    def start(self, label: Id) -> None:
+        """Starts a block. One that nothing branches to is ended at once."""
+        self.code.append(Instruction("OpLabel", None, label, ()))
+        self.block = label
+        if label not in self.reached:
+            self.end("OpUnreachable")
+
+    def end(self, name: str, *operands: Operand) -> None:
+        if self.block:
+            self.do(name, *operands)
+            self.reached.update(each for each in operands if isinstance(each, Id))
+            self.block = None
+
+    def fall_into(self, label: Id) -> None:
+        self.end("OpBranch", label)
+        self.start(label)
+
+    def select(self, condition: Id, on_true: Id, on_false: Id, merge: Id, control: str = "None") -> None:
+        self.do("OpSelectionMerge", merge, Enum("SelectionControl", control))
+        self.end("OpBranchConditional", condition, on_true, on_false)

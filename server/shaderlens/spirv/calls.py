@@ -1,0 +1,142 @@
+"""Calls of the shader's own functions, and of built-in ones by the table's SPIR-V column."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from shaderlens.model.nodes import Call
+from shaderlens.model.types import INT, VOID, Numeric, Opaque, Type
+from shaderlens.spirv import legacy, synchronization, textures
+from shaderlens.spirv.builder import Builder, Place
+from shaderlens.spirv.conversions import converted, repeated
+from shaderlens.spirv.module import Id
+from shaderlens.spirv.operators import componentwise
+from shaderlens.spirv.places import load, place_of, pointer, store, swizzled
+
+
+def call(b: Builder, node: Call) -> Id:
+    builtin = node.function.builtin
+    if builtin is None:
+        return _own_function(b, node)
+    words = _for_kind(builtin.instruction.split(), node)
+    rule = _RULES[words.pop(0)] if words[0][0] == "@" else _repeating
+    return rule(b, node, words)
+
+
+def _for_kind(words: list[str], node: Call) -> list[str]:
+    """Keeps the one of `int=… uint=…` that suits the first argument."""
+    first = node.function.types[0] if node.operands else None
+    kind = first.texel if isinstance(first, Opaque) else first.kind if isinstance(first, Numeric) else INT
+    chosen = [word.removeprefix(f"{kind.category}=") for word in words]
+    return [word for word in chosen if not word.startswith(("float=", "int=", "uint=", "bool="))]
+
+
+def _own_function(b: Builder, node: Call) -> Id:
+    function = node.function
+    ids, forms = [], []
+    copies: list[tuple[Place, Place, Type]] = []
+    for argument, (name, type, qualifiers) in zip(node.operands, function.parameters, strict=True):
+        if type.has_opaque:
+            place = place_of(b, argument)
+            ids.append(pointer(b, place))
+            forms.append(place.form)
+        elif "out" in qualifiers.flags:
+            place, copy = place_of(b, argument), b.local(type, name, qualifiers.precision)
+            if "in" in qualifiers.flags:
+                store(b, copy, _as(b, load(b, place, argument.precision), argument.type, type))
+            ids.append(copy.base)
+            copies.append((copy, place, argument.type))
+        else:
+            ids.append(b.value(argument))
+    instance = function.signature, tuple(forms)
+    if instance not in b.instances:
+        b.instances[instance] = b.module.new_id()
+    result = b.op("OpFunctionCall", function.result, b.instances[instance], *ids, precision=node.precision)
+    for copy, place, type in copies:
+        store(b, place, _as(b, load(b, copy), copy.type, type))
+    return result
+
+
+def _as(b: Builder, value: Id, source: Type, target: Type) -> Id:
+    return converted(b, value, source, target.kind) if isinstance(target, Numeric) else value
+
+
+def _plain(b: Builder, node: Call, name: str, ids: list[Id]) -> Id:
+    if node.type is VOID:
+        b.do(name, *ids)
+        return Id(0)
+    return b.instruction(name, node.type, *ids, precision=_precision(node))
+
+
+def _precision(node: Call) -> int:
+    return node.operation or node.precision
+
+
+def _unrepeated(b: Builder, node: Call, words: list[str]) -> Id:
+    return _plain(b, node, words[0], [b.value(each) for each in node.operands])
+
+
+def _repeating(b: Builder, node: Call, words: list[str]) -> Id:
+    types = node.function.types
+    rows = node.type.length if len(types) > 1 and node.type.is_vector else 1
+    return _plain(b, node, words[0], [repeated(b, b.value(each), each.type, rows) for each in node.operands])
+
+
+def _operator(b: Builder, node: Call, words: list[str]) -> Id:
+    return componentwise(b, node, words[0], node.type, *((b.value(each), each.type) for each in node.operands))
+
+
+def _dot(b: Builder, node: Call, _: list[str]) -> Id:
+    return _unrepeated(b, node, ["OpFMul" if node.operands[0].type.is_scalar else "OpDot"])
+
+
+def _select(b: Builder, node: Call, _: list[str]) -> Id:
+    return _plain(b, node, "OpSelect", [b.value(each) for each in node.operands][::-1])
+
+
+def _split(b: Builder, node: Call, words: list[str]) -> Id:
+    """The instruction gives a pair. Its halves are the result and the `out` arguments, last first."""
+    arguments = list(zip(node.operands, node.function.parameters, strict=True))
+    inputs = [b.value(each) for each, parameter in arguments if "in" in parameter.qualifiers.flags]
+    outputs = [(place_of(b, each), each.type, parameter.type) for each, parameter in arguments[len(inputs) :]]
+    halves = [node.function.types[0], outputs[0][2]]
+    pair_type = b.module.shared("OpTypeStruct", None, *map(b.types.of, halves))
+    pair = b.instruction(words[0], pair_type, *inputs)
+    for index, (place, wanted, type) in zip((1, 0), outputs, strict=False):
+        store(b, place, _as(b, b.extract(pair, type, index), type, wanted))
+    return b.extract(pair, halves[0], 0, precision=node.precision)
+
+
+def _interpolate(b: Builder, node: Call, words: list[str]) -> Id:
+    place = place_of(b, node.operands[0])
+    ids = [pointer(b, place), *(b.value(each) for each in node.operands[1:])]
+    result = b.instruction(words[0], place.type, *ids, precision=node.precision)
+    return swizzled(b, result, place.type, place.swizzle) if place.swizzle else result
+
+
+def _noise(b: Builder, node: Call, _: list[str]) -> Id:
+    """From version 4.40 the specification defines noise to be zero."""
+    b.value(node.operands[0])
+    return b.types.filled(node.type, 0.0)
+
+
+_RULES: dict[str, Callable[[Builder, Call, list[str]], Id]] = {
+    "@unrepeated": _unrepeated,
+    "@operator": _operator,
+    "@dot": _dot,
+    "@select": _select,
+    "@split": _split,
+    "@interpolate": _interpolate,
+    "@noise": _noise,
+    "@ftransform": legacy.ftransform,
+    "@atomic": synchronization.atomic,
+    "@barrier": synchronization.barrier,
+    "@fence": synchronization.fence,
+    "@sample": textures.sample,
+    "@project": textures.project,
+    "@fetch": textures.fetch,
+    "@gather": textures.gather,
+    "@query": textures.query,
+    "@read": textures.read,
+    "@write": textures.write,
+}

@@ -1,0 +1,91 @@
+"""Conversions and constructors."""
+
+from __future__ import annotations
+
+from shaderlens.model import nodes
+from shaderlens.model.arithmetic import arranged, cast, columns_of
+from shaderlens.model.types import BOOL, Kind, Numeric, Opaque, Type, numeric
+from shaderlens.spirv.builder import Builder
+from shaderlens.spirv.module import Id
+
+_INSTRUCTIONS = {
+    ("float", "float"): "OpFConvert",
+    ("float", "int"): "OpConvertFToS",
+    ("float", "uint"): "OpConvertFToU",
+    ("int", "float"): "OpConvertSToF",
+    ("uint", "float"): "OpConvertUToF",
+}
+
+
+def converted(b: Builder, value: Id, source: Type, kind: Kind, precision: int = 0) -> Id:
+    assert isinstance(source, Numeric)
+    target = source.of_kind(kind)
+    if source is target:
+        return value
+    if source.is_matrix:
+        columns = [converted(b, each, source.element, kind, precision) for each in split(b, value, source)]
+        return b.compose(target, columns, precision)
+    if kind is BOOL:
+        name = "OpFUnordNotEqual" if source.kind.is_float else "OpINotEqual"
+        return b.op(name, target, value, _filled(b, source, 0), precision=precision)
+    if source.kind is BOOL:
+        return b.op("OpSelect", target, value, _filled(b, target, 1), _filled(b, target, 0), precision=precision)
+    if name := _INSTRUCTIONS.get((source.kind.category, kind.category), ""):
+        return b.op(name, target, value, precision=precision)
+    if b.is_specializing:  # A specialization constant cannot be a bit cast.
+        return b.op("OpIAdd", target, value, _filled(b, target, 0))
+    return b.op("OpBitcast", target, value, precision=precision)
+
+
+def _filled(b: Builder, type: Numeric, number: int) -> Id:
+    return b.types.filled(type, cast(number, type.kind))
+
+
+def split(b: Builder, value: Id, type: Type) -> list[Id]:
+    """The columns of a matrix, or the components of a vector or scalar."""
+    return [b.extract(value, type.element, index) for index in range(type.length)] or [value]
+
+
+def repeated(b: Builder, value: Id, type: Type, rows: int) -> Id:
+    """Makes a scalar as long as the vector that it is used with."""
+    assert isinstance(type, Numeric)
+    return b.compose(numeric(type.kind, rows), [value] * rows) if type.is_scalar else value
+
+
+def convert(b: Builder, node: nodes.Convert) -> Id:
+    assert isinstance(node.type, Numeric)
+    operand = node.operands[0]
+    return converted(b, b.value(operand), operand.type, node.type.kind, node.operation)
+
+
+def construct(b: Builder, node: nodes.Construct) -> Id:
+    type, precision = node.type, node.operation
+    if not isinstance(type, Numeric):
+        values = [b.value(operand) for operand in node.operands]
+        if isinstance(type, Opaque):
+            return b.op("OpSampledImage", type, *values) if b.types.is_combined(type) else values[0]
+        return b.compose(type, values, precision)
+    first = node.operands[0].type
+    assert isinstance(first, Numeric)
+    if len(node.operands) == 1 and first.of_kind(type.kind) is type:
+        return converted(b, b.value(node.operands[0]), first, type.kind, precision)
+    pieces = [piece for operand in node.operands for piece in _pieces(b, operand, type.kind, precision)]
+    shapes = [shape for _, shape in pieces]
+    fills_vector = type.is_vector and sum(shape.size for shape in shapes) == type.size
+    if shapes == [type.element] * type.length or (fills_vector and not b.is_specializing):
+        return b.compose(type, [value for value, _ in pieces], precision)
+    scalars = tuple(scalar for piece in pieces for scalar in split(b, *piece))
+    zero, one = (_filled(b, numeric(type.kind), number) if type.is_matrix else None for number in (0, 1))
+    cells = arranged(type, first, scalars, zero, one)
+    if not type.is_matrix:
+        return b.compose(type, cells, precision)
+    columns = [b.compose(type.element, column, precision) for column in columns_of(cells, type.rows)]
+    return b.compose(type, columns, precision)
+
+
+def _pieces(b: Builder, argument: nodes.Expression, kind: Kind, precision: int) -> list[tuple[Id, Type]]:
+    """An argument as scalars or vectors of the wanted kind."""
+    type, value = argument.type, b.value(argument)
+    ids, type = (split(b, value, type), type.element) if type.is_matrix else ([value], type)
+    assert isinstance(type, Numeric)
+    return [(converted(b, each, type, kind, precision), type.of_kind(kind)) for each in ids]

@@ -1,0 +1,52 @@
+"""Qualifiers as decorations."""
+
+from __future__ import annotations
+
+from shaderlens.model.symbols import HIGHP, Variable
+from shaderlens.spirv.module import Enum, Id, Module
+
+_FLAGS = {
+    "flat": ("Flat",),
+    "noperspective": ("NoPerspective",),
+    "centroid": ("Centroid",),
+    "sample": ("Sample",),
+    "patch": ("Patch",),
+    "invariant": ("Invariant",),
+    "coherent": ("Coherent",),
+    "volatile": ("Volatile", "Coherent"),
+    "restrict": ("Restrict",),
+    "readonly": ("NonWritable",),
+    "writeonly": ("NonReadable",),
+}
+_LAYOUT = {
+    "location": "Location",
+    "component": "Component",
+    "index": "Index",
+    "binding": "Binding",
+    "set": "DescriptorSet",
+    "input_attachment_index": "InputAttachmentIndex",
+    "xfb_offset": "Offset",
+}
+
+
+def is_relaxed(precision: int) -> bool:
+    return 0 < precision < HIGHP
+
+
+def relax(module: Module, target: Id, precision: int, member: int | None = None) -> Id:
+    if is_relaxed(precision):
+        module.decorate(target, "RelaxedPrecision", member=member)
+    return target
+
+
+def decorate(module: Module, target: Id, variable: Variable, member: int | None = None) -> None:
+    _, precision, flags, layout = variable.qualifiers
+    relax(module, target, precision, member)
+    if variable.semantic:
+        module.decorate(target, "BuiltIn", Enum("BuiltIn", variable.semantic), member=member)
+    for flag in sorted(flags):
+        for name in _FLAGS.get(flag, ()):
+            module.decorate(target, name, member=member)
+    for key, value in layout.items():
+        if key in _LAYOUT:
+            module.decorate(target, _LAYOUT[key], value, member=member)

@@ -1,0 +1,125 @@
+"""A checked program to a module."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from shaderlens.diagnostics.codes import Code
+from shaderlens.diagnostics.diagnostic import ProblemError
+from shaderlens.model import nodes
+from shaderlens.model.program import Program
+from shaderlens.model.symbols import Variable
+from shaderlens.model.types import VOID
+from shaderlens.spirv import calls, conversions, operators, places, statements
+from shaderlens.spirv.builder import Builder, Instance, Place
+from shaderlens.spirv.decorations import relax
+from shaderlens.spirv.entry_point import declare_entry_point
+from shaderlens.spirv.interface import declare_globals
+from shaderlens.spirv.module import Enum, Id, Instruction, Module
+from shaderlens.spirv.precise import precise_operations
+from shaderlens.spirv.refusal import UnsupportedError
+from shaderlens.spirv.types import PLAIN, Form
+from shaderlens.target.options import Target
+
+
+def _unsupported_literal(_: Builder, node: nodes.Literal) -> Id:
+    raise UnsupportedError(f"a {node.type} here")
+
+
+_RULES: dict[type, Callable[[Builder, Any], Any]] = {
+    nodes.Literal: _unsupported_literal,
+    nodes.Reference: places.reference,
+    nodes.Index: places.part,
+    nodes.Field: places.part,
+    nodes.Swizzle: places.part,
+    nodes.Length: places.length,
+    nodes.Unary: operators.unary,
+    nodes.Increment: operators.increment,
+    nodes.Binary: operators.binary,
+    nodes.Assign: operators.assign,
+    nodes.Conditional: operators.conditional,
+    nodes.Comma: operators.comma,
+    nodes.Convert: conversions.convert,
+    nodes.Construct: conversions.construct,
+    nodes.Call: calls.call,
+    nodes.Block: statements.block,
+    nodes.Declarations: statements.block,
+    nodes.Definition: statements.block,
+    nodes.Declare: statements.declare,
+    nodes.If: statements.branch,
+    nodes.Loop: statements.loop,
+    nodes.Switch: statements.switch,
+    nodes.Jump: statements.jump,
+}
+
+
+def emit(program: Program, target: Target) -> Module:
+    """Raises `ProblemError`, with a range in the preprocessed text, for what it cannot compile."""
+    b = Builder(program, target, _RULES)
+    try:
+        _emit(b)
+    except UnsupportedError as refusal:
+        base, at = b.position
+        start, end = (base + at.start, base + at.end) if at else (0, 1)
+        raise ProblemError(Code.UNSUPPORTED, start, end, "SPIR-V", f"cannot compile {refusal}") from None
+    return b.module
+
+
+def _emit(b: Builder) -> None:
+    entry: Instance = ((b.program.entry, ()), ())
+    b.instances[entry] = b.module.new_id()
+    b.precise = precise_operations(b.program)
+    declare_globals(b)
+    done: set[Instance] = set()
+    while pending := [instance for instance in b.instances if instance not in done]:
+        for instance in pending:
+            _function(b, instance, is_entry=instance == entry)
+        done.update(pending)
+    b.position = 0, None
+    declare_entry_point(b, b.instances[entry])
+
+
+def _function(b: Builder, instance: Instance, is_entry: bool) -> None:
+    module, result = b.module, b.instances[instance]
+    base, definition = b.program.functions[instance[0]]
+    function = definition.function
+    b.position = base, definition
+    b.code, b.variables, b.locals, b.block = [], [], {}, module.new_id()
+    first_block = Instruction("OpLabel", None, b.block, ())
+    forms = list(instance[1])
+    parameters = [_parameter(b, each, forms.pop(0) if each.type.has_opaque else PLAIN) for each in definition.parameters]
+    for item_base, item in b.program.items if is_entry else ():
+        if isinstance(item, nodes.Declarations):
+            b.position = item_base, item
+            b.emit(item)
+    b.position = base, definition
+    b.emit(definition)
+    if function.result is VOID:
+        b.end("OpReturn")
+    elif b.block:
+        b.end("OpReturnValue", b.op("OpUndef", function.result))
+    returned = b.types.of(function.result)
+    type = module.shared("OpTypeFunction", None, returned, *(each.type for each in parameters if each.type))
+    module.name(relax(module, result, function.precision), function.name)
+    module.functions += [
+        module.make("OpFunction", returned, result, Enum("FunctionControl", "None"), type),
+        *parameters,
+        first_block,
+        *b.variables,
+        *b.code,
+        Instruction("OpFunctionEnd", None, None, ()),
+    ]
+
+
+def _parameter(b: Builder, variable: Variable, form: Form) -> Instruction:
+    module, type, (_, precision, flags, _) = b.module, variable.type, variable.qualifiers
+    result = relax(module, module.new_id(), precision)
+    module.name(result, variable.name)
+    if type.has_opaque or "out" in flags:
+        handle_storage = "AtomicCounter" if type.base.name == "atomic_uint" else "UniformConstant"
+        place = b.locals[variable.key] = Place(result, handle_storage if type.has_opaque else "Function", type, form)
+        return module.make("OpFunctionParameter", b.types.pointer(place.storage, type, form), result)
+    b.locals[variable.key] = b.local(type, variable.name, precision)
+    places.store(b, b.locals[variable.key], result)
+    return module.make("OpFunctionParameter", b.types.of(type), result)

@@ -1,0 +1,112 @@
+"""The entry point and its execution modes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from shaderlens.spirv.builder import Builder
+from shaderlens.spirv.module import Enum, Id, Operand
+from shaderlens.spirv.refusal import UnsupportedError
+from shaderlens.spirv.specialization import workgroup_size, workgroup_sizes
+from shaderlens.target.stage import Stage
+
+_MODELS = {
+    Stage.VERTEX: "Vertex",
+    Stage.TESSELLATION_CONTROL: "TessellationControl",
+    Stage.TESSELLATION_EVALUATION: "TessellationEvaluation",
+    Stage.GEOMETRY: "Geometry",
+    Stage.FRAGMENT: "Fragment",
+    Stage.COMPUTE: "GLCompute",
+}
+_NAMED_MODES = {
+    "in points": "InputPoints",
+    "in lines": "InputLines",
+    "in lines_adjacency": "InputLinesAdjacency",
+    "in triangles": "Triangles",
+    "in triangles_adjacency": "InputTrianglesAdjacency",
+    "in quads": "Quads",
+    "in isolines": "Isolines",
+    "out points": "OutputPoints",
+    "out line_strip": "OutputLineStrip",
+    "out triangle_strip": "OutputTriangleStrip",
+    "in equal_spacing": "SpacingEqual",
+    "in fractional_even_spacing": "SpacingFractionalEven",
+    "in fractional_odd_spacing": "SpacingFractionalOdd",
+    "in cw": "VertexOrderCw",
+    "in ccw": "VertexOrderCcw",
+    "in point_mode": "PointMode",
+    "in early_fragment_tests": "EarlyFragmentTests",
+    "out depth_greater": "DepthGreater",
+    "out depth_less": "DepthLess",
+    "out depth_unchanged": "DepthUnchanged",
+    "in pixel_center_integer": "PixelCenterInteger",
+}
+_COUNTED_MODES = {
+    "in invocations": "Invocations",
+    "out max_vertices": "OutputVertices",
+    "out vertices": "OutputVertices",
+}
+_DEFAULT_MODES: dict[Stage | None, dict[str, object]] = {
+    Stage.GEOMETRY: {"in invocations": 1},
+    Stage.TESSELLATION_EVALUATION: {"in spacing": "equal_spacing", "in order": "ccw"},
+}
+# What the grammar cannot say, because it depends on the stage or is one of several choices.
+_BUILTIN_CAPABILITIES = {
+    (Stage.GEOMETRY, "PointSize"): "GeometryPointSize",
+    (Stage.TESSELLATION_CONTROL, "PointSize"): "TessellationPointSize",
+    (Stage.TESSELLATION_EVALUATION, "PointSize"): "TessellationPointSize",
+}
+
+
+def declare_entry_point(b: Builder, function: Id) -> None:
+    module, dialect = b.module, b.program.dialect
+    assert dialect.stage is not None
+    modes = list(_modes(b))
+    listed = [each for each, storage in b.interface if storage in ("Input", "Output") or module.version >= (1, 4)]
+    lines: list[tuple[str, tuple[Operand, ...]]] = [
+        ("OpMemoryModel", (Enum("AddressingModel", "Logical"), Enum("MemoryModel", "GLSL450"))),
+        ("OpEntryPoint", (Enum("ExecutionModel", _MODELS[dialect.stage]), function, b.program.entry, *listed)),
+        *(
+            ("OpExecutionModeId" if name.endswith("Id") else "OpExecutionMode", (function, Enum("ExecutionMode", name), *operands))
+            for name, operands in modes
+        ),
+        ("OpSource", (Enum("SourceLanguage", "ESSL" if dialect.is_es else "GLSL"), dialect.version)),
+    ]
+    module.header += [module.make(name, None, None, *operands) for name, operands in lines]
+    for semantic in sorted(b.used_builtins):
+        module.use("BuiltIn", semantic)
+        if capability := _BUILTIN_CAPABILITIES.get((dialect.stage, semantic)):
+            module.require(capability)
+
+
+def _modes(b: Builder) -> Iterator[tuple[str, list[int]]]:
+    stage = b.program.dialect.stage
+    modes = {**_DEFAULT_MODES.get(stage, {}), **b.program.modes}
+    for variable in b.program.variables.values():
+        if variable.semantic in ("FragCoord", "FragDepth"):
+            storage, _, _, layout = variable.qualifiers
+            modes |= {f"{storage} {key}": value for key, value in layout.items()}
+    if "in pixel_center_integer" in modes and b.target.is_vulkan:
+        raise UnsupportedError("pixel_center_integer for Vulkan; compile it with the target `opengl`")
+    for key, value in modes.items():
+        if key in _COUNTED_MODES:
+            yield _COUNTED_MODES[key], [value]
+        elif name := _NAMED_MODES.get(f"{key.split()[0]} {value}"):
+            yield name, []
+    if any(key.startswith(("out xfb_ranges", "out xfb_stride")) for key in modes):
+        yield "Xfb", []
+    if stage is Stage.FRAGMENT:
+        yield "OriginUpperLeft" if b.target.is_vulkan or "in origin_upper_left" in modes else "OriginLowerLeft", []
+        if "FragDepth" in b.used_builtins:
+            yield "DepthReplacing", []
+    elif stage is Stage.COMPUTE:
+        yield _workgroup_mode(b)
+
+
+def _workgroup_mode(b: Builder) -> tuple[str, list[int]]:
+    modes = b.program.modes
+    if b.module.version >= (1, 6):
+        return "LocalSizeId", [*workgroup_sizes(b)]
+    if any(f"in local_size_{axis}_id" in modes for axis in "xyz"):
+        workgroup_size(b)
+    return "LocalSize", [modes.get(f"in local_size_{axis}", 1) for axis in "xyz"]

@@ -1,0 +1,33 @@
+"""SPIR-V's numbers, and what using each one requires."""
+
+from __future__ import annotations
+
+from functools import cache
+from typing import NamedTuple
+
+from shaderlens.target.tables import read_table
+
+NEVER_CORE = (9, 9)
+
+
+class Entry(NamedTuple):
+    number: int
+    version: tuple[int, int]
+    capabilities: tuple[str, ...]
+    extensions: tuple[str, ...]
+
+
+@cache
+def _table() -> str:
+    return read_table(__file__, "grammar.txt")
+
+
+@cache
+def entry(kind: str, name: str) -> Entry:
+    """A shader uses few of the rows, so they are found by searching and never all parsed."""
+    table = _table()
+    start = table.index(f"\n{kind} {name} ") + 1
+    number, version, *needs = table[start : table.index("\n", start)].split()[2:]
+    capabilities, extensions = (() if each == "-" else tuple(each.split(",")) for each in needs)
+    first = NEVER_CORE if version == "-" else (int(version[0]), int(version[2]))
+    return Entry(int(number), first, capabilities, extensions)

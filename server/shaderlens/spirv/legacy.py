@@ -1,0 +1,105 @@
+"""What OpenGL has and SPIR-V or Vulkan lacks, as ordinary inputs, outputs and uniforms."""
+
+from __future__ import annotations
+
+from shaderlens.builtins.variables import builtin_variable
+from shaderlens.model.nodes import Call
+from shaderlens.model.program import Program
+from shaderlens.model.symbols import Qualifiers, Variable
+from shaderlens.model.types import Struct, dimensions, is_block, with_base
+from shaderlens.spirv.builder import Builder
+from shaderlens.spirv.module import Id
+from shaderlens.spirv.places import load, variable_place
+from shaderlens.spirv.refusal import UnsupportedError
+from shaderlens.target.stage import Stage
+
+DEFAULT_BLOCK = "gl_DefaultUniformBlock"
+
+_FTRANSFORM_INPUTS = ("gl_ModelViewProjectionMatrix", "gl_Vertex")
+# The attributes are where drivers have always aliased them.
+_ATTRIBUTES = {
+    "gl_Vertex": 0,
+    "gl_Normal": 2,
+    "gl_Color": 3,
+    "gl_SecondaryColor": 4,
+    "gl_FogCoord": 5,
+    **{f"gl_MultiTexCoord{unit}": 8 + unit for unit in range(8)},
+}
+# The varyings are above those that a shader declares, so that they agree between stages.
+_VARYINGS_AND_OUTPUTS = {
+    **dict.fromkeys(("gl_FrontColor", "gl_Color"), 16),
+    **dict.fromkeys(("gl_FrontSecondaryColor", "gl_SecondaryColor"), 17),
+    "gl_BackColor": 18,
+    "gl_BackSecondaryColor": 19,
+    "gl_FogFragCoord": 20,
+    "gl_TexCoord": 21,
+    **dict.fromkeys(("gl_FragColor", "gl_FragData"), 0),
+    **dict.fromkeys(("gl_SecondaryFragColorEXT", "gl_SecondaryFragDataEXT"), 0),
+}
+_VULKAN_SEMANTICS = {"VertexId": "VertexIndex", "InstanceId": "InstanceIndex"}
+
+
+def implied_variables(program: Program) -> list[Variable]:
+    """The built-ins that a shader reads without naming them."""
+    if not program.dialect.has_legacy:
+        return []
+    calls = (node for _, item in program.items for node in item.walk() if isinstance(node, Call))
+    if not any(call.function.builtin and call.function.name == "ftransform" for call in calls):
+        return []
+    return [each for each in _ftransform_inputs(program) if each.key not in program.variables]
+
+
+def _ftransform_inputs(program: Program) -> list[Variable]:
+    found = (builtin_variable(name, program.dialect) for name in _FTRANSFORM_INPUTS)
+    return [each for each in found if isinstance(each, Variable)]
+
+
+def ftransform(b: Builder, node: Call, _: list[str]) -> Id:
+    ids = [load(b, variable_place(b, each)) for each in _ftransform_inputs(b.program)]
+    return b.op("OpMatrixTimesVector", node.type, *ids)
+
+
+def modernized(b: Builder, variable: Variable) -> Variable:
+    storage, _, _, layout = qualifiers = variable.qualifiers
+    base, name = variable.type.base, variable.name
+    if storage in ("uniform", "buffer") and not is_loose_uniform(variable) and b.target.is_vulkan and len(dimensions(variable.type)) > 1:
+        raise UnsupportedError("an array of arrays of resources for Vulkan")
+    if b.target.is_vulkan and storage == "uniform":
+        _require_vulkan_uniform(variable)
+    if b.target.is_vulkan and variable.semantic in _VULKAN_SEMANTICS:
+        renamed = variable.redeclared(variable.type, qualifiers)
+        renamed.semantic = _VULKAN_SEMANTICS[variable.semantic]
+        return renamed
+    if not variable.is_builtin or variable.semantic or storage not in ("in", "out"):
+        return variable
+    if isinstance(base, Struct):
+        members = [member for member in base.members if member.semantic]
+        return variable.redeclared(with_base(variable.type, Struct(base.name, members, is_block=True)), qualifiers)
+    is_attribute = (b.program.dialect.stage, storage) == (Stage.VERTEX, "in")
+    location = (_ATTRIBUTES if is_attribute else _VARYINGS_AND_OUTPUTS).get(name)
+    if location is None:
+        raise UnsupportedError(f"{name}: SPIR-V has no such built-in")
+    extra = {"location": location} | ({"index": 1} if "SecondaryFrag" in name else {})
+    return variable.redeclared(variable.type, qualifiers._replace(layout={**layout, **extra}))
+
+
+def _require_vulkan_uniform(variable: Variable) -> None:
+    base = variable.type.base
+    refused = {
+        "an atomic counter": base.name == "atomic_uint",
+        "a uniform with an initializer": variable.initializer,
+        "a sampler in a structure": isinstance(base, Struct) and base.has_opaque,
+    }
+    if what := next((what for what, applies in refused.items() if applies), None):
+        raise UnsupportedError(f"{what} for Vulkan; compile it with the target `opengl`")
+
+
+def is_loose_uniform(variable: Variable) -> bool:
+    type = variable.type
+    return variable.qualifiers.storage == "uniform" and not type.has_opaque and not is_block(type)
+
+
+def default_block(uniforms: list[Variable]) -> Variable:
+    members = [each.redeclared(each.type, each.qualifiers._replace(layout={})) for each in uniforms]
+    struct = Struct(DEFAULT_BLOCK, members, is_block=True)
+    return Variable("", struct, Qualifiers("uniform", layout={"packing": "std140"}))

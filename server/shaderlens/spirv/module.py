@@ -1,0 +1,134 @@
+"""A SPIR-V module in memory. It works out the capabilities and extensions that it needs."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from shaderlens.spirv.grammar import entry
+
+
+class Id(int):
+    pass
+
+
+class Enum(NamedTuple):
+    kind: str
+    name: str
+    """For a mask, names joined by `|`."""
+
+
+class Number(NamedTuple):
+    """The literal of a constant."""
+
+    bits: bytes
+    text: str
+
+
+Operand = int | str | Enum | Number
+"""A plain `int` is a literal word, and an `Id` is an id."""
+
+
+class Instruction(NamedTuple):
+    name: str
+    type: Id | None
+    result: Id | None
+    operands: tuple[Operand, ...]
+
+
+class Module:
+    def __init__(self, version: tuple[int, int]) -> None:
+        self.version = version
+        self.bound = 1
+        self.imports: list[Instruction] = []
+        self.header: list[Instruction] = []
+        """The memory model, the entry point, its modes and the source."""
+        self.names: list[Instruction] = []
+        self.decorations: dict[Instruction, None] = {}
+        self.globals: list[Instruction] = []
+        self.functions: list[Instruction] = []
+        self._shared: dict[tuple[object, ...], Id] = {}
+        self._required: dict[str, None] = {"Shader": None}
+        self._extensions: dict[str, None] = {}
+        self._used: dict[tuple[str, str], None] = {}
+
+    def new_id(self) -> Id:
+        self.bound += 1
+        return Id(self.bound - 1)
+
+    def make(self, name: str, type: Id | None, result: Id | None, *operands: Operand) -> Instruction:
+        self._used["Op", name] = None
+        for operand in operands:
+            if isinstance(operand, Enum):
+                self._used.update(((operand.kind, each), None) for each in operand.name.split("|"))
+        return Instruction(name, type, result, operands)
+
+    def declare(self, name: str, type: Id | None, *operands: Operand) -> Id:
+        """Adds a type, constant or global variable."""
+        result = self.new_id()
+        self.globals.append(self.make(name, type, result, *operands))
+        return result
+
+    def shared(self, name: str, type: Id | None, *operands: Operand) -> Id:
+        """As `declare`, but only once for equal arguments."""
+        key = name, type, *operands
+        if key not in self._shared:
+            self._shared[key] = self.declare(name, type, *operands)
+        return self._shared[key]
+
+    def imported(self, name: str) -> Id:
+        if (name,) not in self._shared:
+            self._shared[name,] = self.new_id()
+            self.imports.append(self.make("OpExtInstImport", None, self._shared[name,], name))
+        return self._shared[name,]
+
+    def name(self, target: Id, name: str, member: int | None = None) -> None:
+        where = ("OpName", (target,)) if member is None else ("OpMemberName", (target, member))
+        self.names.append(Instruction(where[0], None, None, (*where[1], name)))
+
+    def decorate(self, target: Id, name: str, *operands: Operand, member: int | None = None) -> None:
+        where = ("OpDecorate", (target,)) if member is None else ("OpMemberDecorate", (target, member))
+        # A built-in needs its capability only where it is used, which is not known here.
+        self._used["Decoration", name] = None
+        decoration = Instruction(where[0], None, None, (*where[1], Enum("Decoration", name), *operands))
+        self.decorations[decoration] = None
+
+    def use(self, kind: str, name: str) -> None:
+        self._used[kind, name] = None
+
+    def require(self, capability: str) -> None:
+        self._required[capability] = None
+
+    def require_extension(self, extension: str) -> None:
+        self._extensions[extension] = None
+
+    def instructions(self) -> Iterator[Instruction]:
+        capabilities = self._capabilities()
+        for name in capabilities:
+            yield Instruction("OpCapability", None, None, (Enum("Capability", name),))
+        for name in self._needed_extensions(capabilities):
+            yield Instruction("OpExtension", None, None, (name,))
+        for section in (self.imports, self.header, self.names, self.decorations, self.globals):
+            yield from section
+        yield from self.functions
+
+    def _capabilities(self) -> list[str]:
+        declared = list(self._required)
+        choices = [entry(*used).capabilities for used in self._used]
+        for alternatives in sorted(dict.fromkeys(filter(None, choices)), key=len):
+            if _implied(declared).isdisjoint(alternatives):
+                declared.append(alternatives[0])
+        return declared
+
+    def _needed_extensions(self, capabilities: list[str]) -> list[str]:
+        declared = list(self._extensions)
+        for used in (*(("Capability", name) for name in capabilities), *self._used):
+            _, version, _, alternatives = entry(*used)
+            if alternatives and self.version < version and {*declared}.isdisjoint(alternatives):
+                declared.append(min(alternatives, key=lambda name: ("KHR" not in name, "EXT" not in name)))
+        return declared
+
+
+def _implied(capabilities: list[str] | tuple[str, ...]) -> set[str]:
+    below = (_implied(entry("Capability", name).capabilities) for name in capabilities)
+    return {*capabilities}.union(*below)

@@ -1,0 +1,207 @@
+"""Ids of types and constants."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from typing import NamedTuple
+
+from shaderlens.model.arithmetic import pack_float, unpack_float
+from shaderlens.model.memory import Rules, extent
+from shaderlens.model.nodes import Expression
+from shaderlens.model.symbols import Scalar, Value
+from shaderlens.model.types import (
+    BOOL,
+    INT_TYPE,
+    UINT,
+    UINT_TYPE,
+    VOID,
+    Array,
+    Kind,
+    Numeric,
+    Opaque,
+    Struct,
+    Type,
+    numeric,
+    parts,
+)
+from shaderlens.spirv.decorations import decorate
+from shaderlens.spirv.module import Enum, Id, Module, Number
+from shaderlens.spirv.refusal import UnsupportedError
+from shaderlens.spirv.writers import MAX_WORDS
+
+_INFINITE_EXPONENTS = {16: 16, 32: 128, 64: 1024}
+_WIDE_CAPABILITIES = {("float", 64): "Float64"}
+
+
+class Form(NamedTuple):
+    """What else, besides a model type, a SPIR-V type depends on."""
+
+    rules: Rules | None = None
+    """Set in a buffer, where the type has offsets and strides and a `bool` is a `uint`."""
+    format: str = ""
+
+
+PLAIN = Form()
+
+
+class Types:
+    def __init__(self, module: Module, is_vulkan: bool, specialized: Callable[[Expression], Id]) -> None:
+        self._module = module
+        self._is_vulkan = is_vulkan
+        self._specialized = specialized
+        self._ids: dict[tuple[Type, Form], Id] = {}
+        self._arrays: dict[tuple[Id, Id | None, int], Id] = {}
+
+    def of(self, type: Type, form: Form = PLAIN) -> Id:
+        found = self._ids.get((type, form))
+        if found is None:
+            found = self._ids[type, form] = self._make(type, form)
+        return found
+
+    def pointer(self, storage: str, type: Type, form: Form = PLAIN) -> Id:
+        return self._module.shared("OpTypePointer", None, Enum("StorageClass", storage), self.of(type, form))
+
+    def _make(self, type: Type, form: Form) -> Id:
+        if isinstance(type, Numeric):
+            return self._numeric(type.of_kind(UINT) if form.rules and type.kind is BOOL else type)
+        if isinstance(type, Array):
+            return self._array(type, form)
+        if isinstance(type, Struct):
+            return self._struct(type, form)
+        if isinstance(type, Opaque):
+            return self._opaque(type, form)
+        if type is not VOID:
+            raise UnsupportedError(f"a value of type {type}")
+        return self._module.shared("OpTypeVoid", None)
+
+    def _numeric(self, type: Numeric) -> Id:
+        module, kind = self._module, type.kind
+        if not type.is_scalar:
+            name = "OpTypeMatrix" if type.is_matrix else "OpTypeVector"
+            return module.shared(name, None, self.of(type.element), type.length)
+        if capability := _WIDE_CAPABILITIES.get((kind.category, kind.bits)):
+            module.require(capability)
+        if kind.is_integer:
+            return module.shared("OpTypeInt", None, kind.bits, int(kind.category == "int"))
+        return module.shared("OpTypeFloat", None, kind.bits) if kind.is_float else module.shared("OpTypeBool", None)
+
+    def _array(self, type: Array, form: Form) -> Id:
+        element = self.of(type.element, form)
+        length = self._specialized(type.extent) if type.extent else self.uint(type.length) if type.length else None
+        is_strided = form.rules and not (isinstance(type.base, Struct) and type.base.is_block)
+        stride = extent(type, form.rules).stride if form.rules and is_strided else 0
+        key = element, length, stride
+        if key not in self._arrays:
+            name, operands = ("OpTypeArray", (element, length)) if length else ("OpTypeRuntimeArray", (element,))
+            self._arrays[key] = self._module.declare(name, None, *operands)
+            if stride:
+                self._module.decorate(self._arrays[key], "ArrayStride", stride)
+        return self._arrays[key]
+
+    def _struct(self, type: Struct, form: Form) -> Id:
+        module, rules = self._module, form.rules
+        members = [self.of(each.type, member_form(form, type, index)) for index, each in enumerate(type.members)]
+        result = module.declare("OpTypeStruct", None, *members)
+        module.name(result, type.name)
+        for index, member in enumerate(type.members):
+            module.name(result, member.name, index)
+            decorate(module, result, member, index)
+            if rules:
+                module.decorate(result, "Offset", _word(extent(type, rules).offsets[index]), member=index)
+            if rules and member.type.base.is_matrix:
+                own = rules.within(member)
+                module.decorate(result, "RowMajor" if own.row_major else "ColMajor", member=index)
+                module.decorate(result, "MatrixStride", extent(member.type.base, own).stride, member=index)
+        return result
+
+    def _opaque(self, type: Opaque, form: Form) -> Id:
+        if type.family == "counter":
+            return self.of(UINT_TYPE)
+        if type.family == "filter":
+            return self._module.shared("OpTypeSampler", None)
+        image = self.image(type, form)
+        return self._module.shared("OpTypeSampledImage", None, image) if self.is_combined(type) else image
+
+    def is_combined(self, type: Opaque) -> bool:
+        return type.family == "sampler" and (type.dimension != "Buffer" or self._module.version < (1, 6))
+
+    def is_scaled(self, type: Opaque) -> bool:
+        """Vulkan has no rectangle textures: they become 2D, and their coordinates are divided."""
+        return type.dimension == "Rect" and self._is_vulkan
+
+    def image(self, type: Opaque, form: Form = PLAIN) -> Id:
+        is_storage = type.family == "image"
+        dimension = "2D" if self.is_scaled(type) else type.dimension
+        use = "Image" if is_storage else "Sampled"
+        needs = {
+            f"{use}{dimension}": dimension in ("1D", "Rect", "Buffer"),
+            f"{use}CubeArray": dimension == "Cube" and type.is_arrayed,
+            "StorageImageMultisample": is_storage and type.is_multisample,
+            "ImageMSArray": is_storage and type.is_multisample and type.is_arrayed,
+        }
+        for capability in (name for name, applies in needs.items() if applies):
+            self._module.require(capability)
+        return self._module.shared(
+            "OpTypeImage",
+            None,
+            self.of(numeric(type.texel)),
+            Enum("Dim", "SubpassData" if type.family == "subpassInput" else dimension),
+            *map(int, (type.is_shadow, type.is_arrayed, type.is_multisample)),
+            1 if type.family in ("sampler", "texture") else 2,
+            Enum("ImageFormat", _format_name(form.format)),
+        )
+
+    # Constants
+
+    def constant(self, type: Type, value: Value) -> Id:
+        if isinstance(type, Numeric) and type.is_scalar:
+            if type.kind is BOOL:
+                return self._module.shared("OpConstantTrue" if value[0] else "OpConstantFalse", self.of(type))
+            return self._module.shared("OpConstant", self.of(type), literal(value[0], type.kind))
+        ids, start = [], 0
+        for part in checked_parts(type):
+            ids.append(self.constant(part, value[start : start + part.size]))
+            start += part.size
+        return self._module.shared("OpConstantComposite", self.of(type), *ids)
+
+    def filled(self, type: Type, scalar: Scalar) -> Id:
+        return self.constant(type, (scalar,) * type.size)
+
+    def uint(self, number: int) -> Id:
+        return self.constant(UINT_TYPE, (number,))
+
+    def sint(self, number: int) -> Id:
+        return self.constant(INT_TYPE, (number,))
+
+
+def member_form(form: Form, struct: Struct, index: int) -> Form:
+    return Form(form.rules.within(struct.members[index])) if form.rules else form
+
+
+def checked_parts(type: Type) -> list[Type]:
+    if type.length > MAX_WORDS - 3:
+        raise UnsupportedError(f"an array of more than {MAX_WORDS - 3:,} elements as one value")
+    return parts(type)
+
+
+def literal(scalar: Scalar, kind: Kind) -> Number:
+    if kind.is_integer:
+        return Number(scalar.to_bytes(max(kind.bits // 8, 4), "little", signed=scalar < 0), str(scalar))
+    bits = pack_float(scalar, kind.bits)
+    stored = unpack_float(bits)
+    if math.isfinite(stored):
+        return Number(bits, repr(stored) if kind.bits == 64 else f"{stored:.9g}")
+    sign, fraction = "-" * (bits[-1] >> 7), ".8" * math.isnan(stored)
+    return Number(bits, f"{sign}0x1{fraction}p+{_INFINITE_EXPONENTS[kind.bits]}")
+
+
+def _word(number: int) -> int:
+    if number >> 32:
+        raise UnsupportedError("a block of more than 4 GiB")
+    return number
+
+
+def _format_name(format: str) -> str:
+    """`rgba8_snorm` is `Rgba8Snorm`."""
+    return "".join(map(str.capitalize, (format or "unknown").split("_"))).replace("A2ui", "a2ui")

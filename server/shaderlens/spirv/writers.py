@@ -1,0 +1,71 @@
+"""A module as bytes, and as text that `spirv-as` assembles."""
+
+from __future__ import annotations
+
+import re
+import struct
+from collections import Counter
+
+from shaderlens.spirv.grammar import entry
+from shaderlens.spirv.module import Enum, Id, Instruction, Module, Number, Operand
+
+MAX_WORDS = 0xFFFF
+
+_MAGIC = 0x07230203
+_UNREGISTERED_GENERATOR = 0
+_RESULT_WIDTH = 16
+
+
+def to_binary(module: Module) -> bytes:
+    major, minor = module.version
+    words = [_MAGIC, major << 16 | minor << 8, _UNREGISTERED_GENERATOR, module.bound, 0]
+    for name, type, result, operands in module.instructions():
+        start = len(words)
+        words += [0, *filter(None, (type, result))]
+        for operand in operands:
+            if isinstance(operand, int):
+                words.append(operand & 0xFFFFFFFF)
+            else:
+                words += _words(operand)
+        words[start] = len(words) - start << 16 | entry("Op", name).number
+    return struct.pack(f"<{len(words)}I", *words)
+
+
+def _words(operand: str | Enum | Number) -> tuple[int, ...]:
+    if isinstance(operand, Enum):
+        return (sum(entry(operand.kind, name).number for name in operand.name.split("|")),)
+    data = operand.bits if isinstance(operand, Number) else operand.encode() + b"\0"
+    count = -(-len(data) // 4)
+    return struct.unpack(f"<{count}I", data.ljust(4 * count, b"\0"))
+
+
+def to_text(module: Module) -> str:
+    names = _id_names(module)
+    lines = ["; SPIR-V", "; Version: {}.{}".format(*module.version), f"; Bound: {module.bound}"]
+    lines += [_line(instruction, names) for instruction in module.instructions()]
+    return "\n".join(lines) + "\n"
+
+
+def _id_names(module: Module) -> dict[Operand, str]:
+    names: dict[Operand, str] = {}
+    uses: Counter[str] = Counter()
+    for name, _, _, (target, *_, text) in module.names:
+        if name == "OpName" and (spelling := re.sub(r"\W", "_", str(text))):
+            names[target] = f"{spelling}_{target}" if uses[spelling] else spelling
+            uses.update({spelling, names[target]})
+    return names
+
+
+def _line(instruction: Instruction, names: dict[Operand, str]) -> str:
+    def spell(operand: Operand) -> str:
+        if isinstance(operand, Id):
+            return f"%{names.get(operand, operand)}"
+        if isinstance(operand, Enum):
+            return operand.name.removeprefix("Op") if operand.kind == "Op" else operand.name
+        if isinstance(operand, str):
+            return '"' + re.sub(r'(["\\])', r"\\\1", operand) + '"'
+        return operand.text if isinstance(operand, Number) else str(operand)
+
+    name, type, result, operands = instruction
+    words = [name, *(spell(each) for each in (type, *operands) if each is not None)]
+    return f"{f'{spell(result)} =' if result else '':>{_RESULT_WIDTH}} {' '.join(words)}"
