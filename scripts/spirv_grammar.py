@@ -24,7 +24,9 @@ def rows(kind: str, entries: list[dict[str, Any]]) -> Iterator[str]:
         version = entry.get("version", "1.0").replace("None", "-")
         needs = (",".join(each) or "-" for each in (capabilities, entry.get("extensions", [])))
         details = " ".join((version, *needs))
-        yield from (f"{kind} {each} {number} {details}" for each in (name, *entry.get("aliases", ())))
+        yield from (
+            f"{kind} {each} {number} {details}" for each in (name, *entry.get("aliases", ()))
+        )
 
 
 def main(folder: Path) -> None:

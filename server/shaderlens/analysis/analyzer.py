@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Generator
+from collections.abc import Iterator
 from functools import cached_property
 from weakref import WeakValueDictionary
 
@@ -46,7 +46,8 @@ class _Section:
     def __init__(self, text: str, known: WeakValueDictionary[Chunk, _Declaration]) -> None:
         self.text = text
         self.declarations = [
-            (offset, known.setdefault(chunk, _Declaration(chunk))) for offset, chunk in chunks_of(text)
+            (offset, known.setdefault(chunk, _Declaration(chunk)))
+            for offset, chunk in chunks_of(text)
         ]
 
     @cached_property
@@ -57,22 +58,19 @@ class _Section:
 class Analyzer:
     def __init__(self, options: Options, provider: FileProvider = from_disk) -> None:
         self.options = options
+        self.consulted: frozenset[str] = frozenset()
+        """The keys of the files that the newest analysis looked for."""
         self._preprocessor = Preprocessor(provider, options.include_paths)
         self._sections: list[_Section] = []
         self._declarations: WeakValueDictionary[Chunk, _Declaration] = WeakValueDictionary()
 
     def analyze(self, source: Source) -> Analysis:
-        steps = self.steps(source)
-        while True:
-            try:
-                next(steps)
-            except StopIteration as done:
-                analysis: Analysis = done.value
-                return analysis
+        return next(filter(None, self.steps(source)))
 
-    def steps(self, source: Source) -> Generator[None, None, Analysis]:
-        """Yields after each declaration that it had to check. It may be dropped at any yield."""
+    def steps(self, source: Source) -> Iterator[Analysis | None]:
+        """Yields None after each piece of work, then the result. It may be dropped at any point."""
         output, dialect = self._prepare(source)
+        self.consulted = frozenset(output.consulted)
         values: dict[str, object] = {DIALECT: dialect}
         if any(diagnostic.code is Code.INCLUDE for diagnostic in output.diagnostics):
             values[state.INCOMPLETE] = True
@@ -84,16 +82,18 @@ class Analyzer:
                 trace = env.recall(declaration.memo)
                 if trace is None:
                     trace = env.record(declaration.memo, declaration.check, env)
-                    yield
+                    yield None
                 parts.append((base + offset, trace.result))
             base += len(section.text)
-        return Analysis(source, self.options, output, parts, values)
+        yield Analysis(source, self.options, output, parts, values)
 
     def _prepare(self, source: Source) -> tuple[Output, Dialect]:
         stage, target = self.options.stage, self.options.target
         declared = version.version_of(source.text, stage)
         opengl, vulkan = (
-            dialect_of(declared.number, declared.profile, stage, target or TARGETS[name], frozenset())
+            dialect_of(
+                declared.number, declared.profile, stage, target or TARGETS[name], frozenset()
+            )
             for name in ("opengl", "vulkan")
         )
         output = self._preprocess(source, opengl, opengl)
@@ -108,6 +108,9 @@ class Analyzer:
         macros = version.predefined_macros(for_macros, self.options.defines)
         output = self._preprocessor.run(source, dialect, macros)
         self._sections = recut(
-            self._sections, output.text, section_end, lambda text: _Section(text, self._declarations)
+            self._sections,
+            output.text,
+            section_end,
+            lambda text: _Section(text, self._declarations),
         )
         return output

@@ -24,8 +24,10 @@ def assemble(
     parts: list[Part], linker: Linker, dialect: Dialect, entry: str, values: Mapping[str, Any]
 ) -> Program:
     items = [(base, item) for base, checked in parts for item in checked.items]
-    definitions, reached = linker.definitions(), {*linker.reached(), (entry, ())}
-    functions = {signature: found[:2] for signature, found in definitions.items() if signature in reached}
+    definitions, reached = linker.definitions(), {*linker.reached(), linker.entry}
+    functions = {
+        signature: found[:2] for signature, found in definitions.items() if signature in reached
+    }
     modes = state.modes_of(values)
     variables, lengths = _survey(items)
     for key, variable in variables.items():
@@ -33,9 +35,12 @@ def assemble(
         if is_per_vertex(variable, dialect.stage):
             primitive, vertices = modes.get("in primitive"), modes.get("out vertices")
             lengths[key] = state.vertex_count(dialect.stage, storage, primitive, vertices)
-        if variable.type.has_array and (type := _sized(variable, key, lengths)) is not variable.type:
+        if (
+            variable.type.has_array
+            and (type := _sized(variable, key, lengths)) is not variable.type
+        ):
             variables[key] = variable.redeclared(type, variable.qualifiers)
-    return Program(dialect, entry, items, variables, functions, modes)
+    return Program(dialect, entry, linker.entry, items, variables, functions, modes)
 
 
 def _survey(items: list[tuple[int, nodes.Node]]) -> tuple[dict[object, Variable], _Lengths]:
@@ -53,7 +58,12 @@ def _survey(items: list[tuple[int, nodes.Node]]) -> tuple[dict[object, Variable]
                 if isinstance(array, nodes.Reference) and array.root.name in _SIZED_BY_USE:
                     length = position.value[0] + 1 if position.value else _DYNAMIC_DRAW_BUFFERS
                     lengths[array.root.key] = max(lengths.get(array.root.key, 1), length)
-                elif array.root and is_unsized(array.type) and position.value and not is_runtime_sized(array):
+                elif (
+                    array.root
+                    and is_unsized(array.type)
+                    and position.value
+                    and not is_runtime_sized(array)
+                ):
                     key = _array_key(array, array.root)
                     lengths[key] = max(lengths.get(key, 1), position.value[0] + 1)
     return variables, lengths
@@ -72,8 +82,11 @@ def _sized(variable: Variable, key: object, lengths: _Lengths) -> Type:
         fixed = base.members[:-1] if variable.qualifiers.storage == "buffer" else base.members
         if any(is_unsized(member.type) for member in fixed):
             members = [
-                each.redeclared(_sized(each, (key, each.name), lengths), each.qualifiers) for each in fixed
+                each.redeclared(_sized(each, (key, each.name), lengths), each.qualifiers)
+                for each in fixed
             ]
-            type = with_base(type, Struct(base.name, members + base.members[len(fixed) :], is_block=True))
+            type = with_base(
+                type, Struct(base.name, members + base.members[len(fixed) :], is_block=True)
+            )
     is_open = is_unsized(type) or (variable.name in _SIZED_BY_USE and key in lengths)
     return Array(type.element, lengths.get(key) or 1) if is_open else type

@@ -49,18 +49,22 @@ class Analysis:
 
     @cached_property
     def diagnostics(self) -> list[Diagnostic]:
-        """In the order of the main file's text, and no more than `MAX_DIAGNOSTICS`."""
-        found = list(dict.fromkeys(self._diagnose()))
+        return self.diagnose(is_whole=False)
+
+    def diagnose(self, is_whole: bool) -> list[Diagnostic]:
+        """In the order of the main file's text, and no more than `MAX_DIAGNOSTICS`.
+
+        `is_whole` says that nothing else will be linked to the file, or declare what it lacks.
+        """
+        found = list(dict.fromkeys(self._diagnose(is_whole)))
         if len(found) > MAX_DIAGNOSTICS:
             found.sort(key=lambda each: each.severity != "error")
             message = f"'' : {len(found) - MAX_DIAGNOSTICS + 1:,} more problems are not shown"
             found[MAX_DIAGNOSTICS - 1 :] = [found[-1]._replace(code=Code.LIMIT, message=message)]
         return sorted(found, key=lambda each: [span.start for span in (*each.includes, each.span)])
 
-    def program(self) -> Program | None:
-        """None if the shader has an error, or a part that was not understood."""
-        if has_errors(self.diagnostics) or state.INCOMPLETE in self._values:
-            return None
+    def program(self) -> Program:
+        """If the shader has errors, its tree has invalid nodes that no emitter may be given."""
         return assemble(self.parts, self._linker, self.dialect, self.options.entry, self._values)
 
     def part_at(self, offset: int) -> Part | None:
@@ -68,8 +72,14 @@ class Analysis:
         index = bisect_right(self.parts, offset, key=itemgetter(0))
         return self.parts[index - 1] if index else None
 
-    def _diagnose(self) -> Iterator[Diagnostic]:
+    def _diagnose(self, is_whole: bool) -> Iterator[Diagnostic]:
         output, stage = self.preprocessed, self.dialect.stage
+        if self.options.language != "glsl":
+            reason = "shaderlens does not support this language yet"
+            yield output.map.place(
+                Problem(Code.UNSUPPORTED, 0, 1, self.options.language, reason), 0
+            )
+            return
         if stage and stage not in STAGES:
             reason = "shaderlens does not support this stage yet"
             yield output.map.place(Problem(Code.UNSUPPORTED, 0, 1, stage.label, reason), 0)
@@ -79,22 +89,36 @@ class Analysis:
             if not feature.is_in(self.dialect):
                 yield inclusion.place(feature.refusal(self.dialect, start, end), 0)
         suggestions = _MAX_SUGGESTIONS
+        # What a header lacks, the file that includes it may declare.
+        is_header = not stage and state.HAS_VERSION not in self._values
         is_sound = not has_errors(output.diagnostics) and state.INCOMPLETE not in self._values
         for base, checked in self.parts:
             for problem in checked.problems:
                 is_sound &= not checked.is_damaged and problem.token != self.options.entry
-                if problem.code in (Code.UNDECLARED, Code.NO_OVERLOAD) and not problem.help and suggestions:
-                    problem = problem._replace(help=did_you_mean(problem.token, self._names(checked)))
+                if (
+                    problem.code in (Code.UNDECLARED, Code.NO_OVERLOAD)
+                    and not problem.help
+                    and suggestions
+                ):
+                    problem = problem._replace(
+                        help=did_you_mean(problem.token, self._names(checked))
+                    )
                     suggestions -= 1
+                if is_header and problem.code in (Code.UNDECLARED, Code.NO_OVERLOAD):
+                    problem = problem._replace(severity="warning")
+                elif is_whole and problem.code is Code.UNSUPPORTED:
+                    problem = problem._replace(severity="error")
                 yield output.map.place(problem, base)
-        for problem in self._linker.problems(self._severity_of_lack() if is_sound else None):
+        for problem in self._linker.problems(
+            self._severity_of_lack(is_whole) if is_sound else None
+        ):
             yield output.map.place(problem, 0)
 
-    def _severity_of_lack(self) -> Severity | None:
+    def _severity_of_lack(self, is_whole: bool) -> Severity | None:
         if not self.dialect.stage:
             return None
         # Only desktop OpenGL links several files into one stage.
-        return "error" if self.options.is_whole or self.dialect.obeys_precision else "warning"
+        return "error" if is_whole or self.dialect.obeys_precision else "warning"
 
     def _names(self, checked: Checked) -> list[str]:
         declared = [key.lstrip("(") for key in self._values if key[0] not in "#?"]

@@ -38,7 +38,11 @@ def _total(name: str, *scalars: Scalar) -> Scalar:
     try:
         return _EACH[name](*scalars)
     except (ValueError, ZeroDivisionError):
-        return math.copysign(math.inf, scalars[0] - 0.5) if (name, scalars[0]) in _INFINITE_AT else math.nan
+        return (
+            math.copysign(math.inf, scalars[0] - 0.5)
+            if (name, scalars[0]) in _INFINITE_AT
+            else math.nan
+        )
     except OverflowError:
         return math.copysign(math.inf, scalars[0] if name not in ("cosh", "pow") else 1)
 
@@ -71,8 +75,7 @@ def _extract(value: int, offset: int, bits: int) -> int:
 _EACH: dict[str, Callable[..., Scalar]] = {
     **{
         name: getattr(math, name)
-        for name in "radians degrees sin cos tan asin acos sinh cosh tanh asinh acosh atanh pow"
-        " exp exp2 log log2 sqrt floor ceil trunc isnan isinf ldexp".split()
+        for name in ["radians", "degrees", "sin", "cos", "tan", "asin", "acos", "sinh", "cosh", "tanh", "asinh", "acosh", "atanh", "pow", "exp", "exp2", "log", "log2", "sqrt", "floor", "ceil", "trunc", "isnan", "isinf", "ldexp"]
     },
     "atan": lambda y, x=1.0: math.atan2(y, x),
     "inversesqrt": lambda x: divide(1.0, math.sqrt(x)),
@@ -144,7 +147,9 @@ def _determinant(matrix: Value) -> Scalar:
 
 def _inverse(matrix: Value) -> Value:
     sides, determinant = range(math.isqrt(len(matrix))), _determinant(matrix)
-    return tuple(divide(_cofactor(matrix, row, column), determinant) for column in sides for row in sides)
+    return tuple(
+        divide(_cofactor(matrix, row, column), determinant) for column in sides for row in sides
+    )
 
 
 def _packer(encode: Callable[[float], int]) -> Callable[[Value], Value]:

@@ -132,7 +132,11 @@ def _label(ctx: Context, node: syntax.Node, seen: set[int | None]) -> Node:
 
 def stray_label(ctx: Context, node: syntax.Label) -> Node:
     nested = "switch" in ctx.enclosing
-    reason = "cannot be nested inside control flow" if nested else "cannot appear outside switch statement"
+    reason = (
+        "cannot be nested inside control flow"
+        if nested
+        else "cannot appear outside switch statement"
+    )
     return ctx.reject(Code.CONTROL_FLOW, node.keyword, node.keyword.text, reason)
 
 

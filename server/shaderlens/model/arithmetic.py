@@ -47,7 +47,9 @@ def cast_all(value: Value, kind: Kind) -> Value:
 def divide(left: Scalar, right: Scalar) -> Scalar:
     if isinstance(left, float):
         return left / right if right else left * math.copysign(math.inf, right)
-    return abs(left) // abs(right) * (-1 if (left < 0) != (right < 0) else 1) if right else 2**31 - 1
+    return (
+        abs(left) // abs(right) * (-1 if (left < 0) != (right < 0) else 1) if right else 2**31 - 1
+    )
 
 
 UNARY: dict[str, Callable[[Scalar], Scalar]] = {
@@ -97,7 +99,9 @@ def matrix_product(left: Value, right: Value, inner: int) -> Value:
     """`inner` is how many columns the left has, and rows the right."""
     height = len(left) // inner
     return tuple(
-        dot(left[row::height], column) for column in columns_of(right, inner) for row in range(height)
+        dot(left[row::height], column)
+        for column in columns_of(right, inner)
+        for row in range(height)
     )
 
 
@@ -118,4 +122,6 @@ def arranged(type: Numeric, first: Numeric, scalars: Value, zero: object, one: o
         )
     if len(scalars) > 1:
         return scalars[: type.size]
-    return tuple(scalars[0] if column == row or not type.is_matrix else zero for column, row in cells)
+    return tuple(
+        scalars[0] if column == row or not type.is_matrix else zero for column, row in cells
+    )

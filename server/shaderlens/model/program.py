@@ -21,15 +21,16 @@ _PER_VERTEX = {
 
 class Program(NamedTuple):
     dialect: Dialect
-    entry: str
+    entry_name: str
+    entry: Signature
     items: list[tuple[int, Node]]
-    """Declarations and definitions, each with the offset in the preprocessed text that it counts from."""
+    """Each with the offset in the preprocessed text that its ranges count from."""
     variables: dict[object, Variable]
     """By key, the last declaration of each variable. Arrays that were sized by use have a size."""
     functions: dict[Signature, tuple[int, Definition]]
     """Those that the entry point reaches."""
     modes: Mapping[str, Any]
-    """What declarations such as `layout(triangles) in;` said, by storage and name: `in primitive`."""
+    """What lines like `layout(triangles) in;` said, by storage and name: `in primitive`."""
 
 
 def is_per_vertex(variable: Variable, stage: Stage | None) -> bool:

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from shaderlens.model.symbols import PRECISION_NAMES, Function, Qualifiers
-from shaderlens.model.types import Type
+from shaderlens.model.symbols import PRECISION_NAMES, Function, Qualifiers, Scalar, Value
+from shaderlens.model.types import Numeric, Type
 
 _UNWRITTEN_STORAGE = ("local", "global", "parameter")
 _FLAG_ORDER = ("precise", "invariant", "flat", "smooth", "noperspective", "const")
@@ -11,7 +11,9 @@ _FLAG_ORDER = ("precise", "invariant", "flat", "smooth", "noperspective", "const
 
 def declaration(name: str, type: Type, qualifiers: Qualifiers) -> str:
     storage, precision, flags, layout = qualifiers
-    items = [value if isinstance(value, str) else f"{key} = {value}" for key, value in layout.items()]
+    items = [
+        value if isinstance(value, str) else f"{key} = {value}" for key, value in layout.items()
+    ]
     others = sorted(flags - {*_FLAG_ORDER, "in", "out"})
     words = [
         f"layout({', '.join(items)})" if items else "",
@@ -26,10 +28,18 @@ def declaration(name: str, type: Type, qualifiers: Qualifiers) -> str:
     return " ".join(filter(None, words))
 
 
-def prototype(function: Function, with_precision: bool = False) -> str:
-    def shown(qualifiers: Qualifiers) -> Qualifiers:
-        return qualifiers if with_precision else qualifiers._replace(precision=0)
+def prototype(function: Function) -> str:
+    parameters = (
+        declaration(name, type, qualifiers._replace(precision=0))
+        for name, type, qualifiers in function.parameters
+    )
+    return f"{function.result.name} {function.name}({', '.join(parameters)})"
 
-    parameters = ", ".join(declaration(name, type, shown(each)) for name, type, each in function.parameters)
-    head = declaration(function.name, function.result, shown(Qualifiers("global", function.precision)))
-    return f"{head}({parameters})"
+
+def constant(type: Numeric, value: Value) -> str:
+    scalars = ", ".join(_scalar(scalar) + "u" * (type.kind.category == "uint") for scalar in value)
+    return scalars if type.is_scalar else f"{type.name}({scalars})"
+
+
+def _scalar(scalar: Scalar) -> str:
+    return repr(float(f"{scalar:.9g}")) if isinstance(scalar, float) else str(scalar).lower()

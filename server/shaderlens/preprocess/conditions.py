@@ -34,7 +34,10 @@ _LEVELS: list[dict[str, Callable[[int, int], int]]] = [
     {"&": operator.and_},
     {"==": operator.eq, "!=": operator.ne},
     {"<": operator.lt, ">": operator.gt, "<=": operator.le, ">=": operator.ge},
-    {"<<": lambda left, right: left << (right & 31), ">>": lambda left, right: left >> (right & 31)},
+    {
+        "<<": lambda left, right: left << (right & 31),
+        ">>": lambda left, right: left >> (right & 31),
+    },
     {"+": operator.add, "-": operator.sub},
     {"*": operator.mul, "/": _divide, "%": lambda left, right: left - right * _divide(left, right)},
 ]
@@ -84,7 +87,9 @@ class Evaluator:
             raise self._failure("bad expression")
         if integer[4]:
             self._report("glslang refuses a suffix on an integer in a directive", "warning")
-        return int(integer[1], 16) if integer[1] else int(text.rstrip("uU"), 8 if integer[2] else 10)
+        return (
+            int(integer[1], 16) if integer[1] else int(text.rstrip("uU"), 8 if integer[2] else 10)
+        )
 
     def _take(self) -> Token:
         if not self.rest:

@@ -119,7 +119,9 @@ class Expander:
         bound = dict(zip(macro.parameters, arguments, strict=False))
         return self._substitute(macro, site, bound, depth)
 
-    def _arguments(self, pending: list[Token], depth: int) -> tuple[list[list[Token]], Token] | None:
+    def _arguments(
+        self, pending: list[Token], depth: int
+    ) -> tuple[list[list[Token]], Token] | None:
         self._next(pending, depth)
         arguments: list[list[Token]] = [[]]
         parentheses = braces = 0

@@ -16,7 +16,7 @@ from shaderlens.target.dialect import Dialect
 
 
 class Preprocessor:
-    """Preprocesses successive versions of one file, redoing only the pieces that an edit affects."""
+    """Preprocesses successive versions of one file, redoing only what an edit affects."""
 
     def __init__(self, provider: FileProvider, include_paths: tuple[str, ...]) -> None:
         self._provider = provider

@@ -94,7 +94,9 @@ class Reading:
                 self._use(features.LINE_CONTINUATION, piece.continuation, piece.continuation + 1)
             if piece.open_comment >= 0:
                 start = piece.open_comment
-                self._report(Problem(Code.SYNTAX, start, start + 2, "/*", "End of input in comment"))
+                self._report(
+                    Problem(Code.SYNTAX, start, start + 2, "/*", "End of input in comment")
+                )
             self._base += len(piece.text)
             index += 1
         for conditional in self._conditionals:

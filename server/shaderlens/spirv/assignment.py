@@ -27,7 +27,9 @@ def assigned(variables: list[Variable], stage: Stage | None, is_vulkan: bool) ->
         layout = {"set": 0} if key == "binding" and variable.type.base.name != "atomic_uint" else {}
         if key and not _claims(variable, key, size):
             span = min(size, _MOST_TRACKED)
-            first = layout[key] = next(each for each in count() if taken[space].isdisjoint(range(each, each + span)))
+            first = layout[key] = next(
+                each for each in count() if taken[space].isdisjoint(range(each, each + span))
+            )
             taken[space].update(range(first, first + span))
         qualifiers = variable.qualifiers._replace(layout={**layout, **variable.qualifiers.layout})
         result.append(variable.redeclared(variable.type, qualifiers) if layout else variable)
@@ -39,7 +41,9 @@ def _need(variable: Variable, stage: Stage | None, is_vulkan: bool) -> tuple[str
     storage, _, _, layout = variable.qualifiers
     if storage in ("in", "out") and (not variable.is_builtin or "location" in layout):
         return "location", storage, location_count(interface_type(variable, stage))
-    if is_loose_uniform(variable) or (storage == "uniform" and isinstance(variable.type.base, Struct) and variable.type.has_opaque):
+    if is_loose_uniform(variable) or (
+        storage == "uniform" and isinstance(variable.type.base, Struct) and variable.type.has_opaque
+    ):
         return "location", storage, location_count(variable.type, per_value=True)
     if storage not in ("uniform", "buffer") or "push_constant" in layout:
         return "", None, 0
@@ -51,5 +55,9 @@ def _need(variable: Variable, stage: Stage | None, is_vulkan: bool) -> tuple[str
 def _claims(variable: Variable, key: str, size: int) -> list[tuple[int, int]]:
     base, layout = variable.type.base, variable.qualifiers.layout
     members = base.members if isinstance(base, Struct) and key == "location" else []
-    own = [(each.qualifiers.layout[key], location_count(each.type)) for each in members if key in each.qualifiers.layout]
+    own = [
+        (each.qualifiers.layout[key], location_count(each.type))
+        for each in members
+        if key in each.qualifiers.layout
+    ]
     return own or ([(layout[key], size)] if key in layout else [])

@@ -104,7 +104,9 @@ class Builder:
         if name.startswith("Op"):
             return self.op(name, type, *operands, precision=precision)
         library = self.module.imported("GLSL.std.450")
-        return self.op("OpExtInst", type, library, Enum("GLSL", name), *operands, precision=precision)
+        return self.op(
+            "OpExtInst", type, library, Enum("GLSL", name), *operands, precision=precision
+        )
 
     def do(self, name: str, *operands: Operand) -> None:
         self.code.append(self.module.make(name, None, None, *operands))
@@ -113,19 +115,29 @@ class Builder:
         return self.op("OpCompositeExtract", type, composite, *indices, precision=precision)
 
     def compose(self, type: Type, ids: Sequence[Id], precision: int = 0) -> Id:
-        return ids[0] if type.is_scalar else self.op("OpCompositeConstruct", type, *ids, precision=precision)
+        return (
+            ids[0]
+            if type.is_scalar
+            else self.op("OpCompositeConstruct", type, *ids, precision=precision)
+        )
 
     def local(self, type: Type, name: str = "", precision: int = 0) -> Place:
         module, pointer = self.module, self.types.pointer("Function", type)
         result = relax(module, module.new_id(), precision)
-        self.variables.append(module.make("OpVariable", pointer, result, Enum("StorageClass", "Function")))
+        self.variables.append(
+            module.make("OpVariable", pointer, result, Enum("StorageClass", "Function"))
+        )
         if name:
             module.name(result, name)
         return Place(result, "Function", type)
 
-    def global_variable(self, storage: str, type: Type, form: Form = PLAIN, *initializer: Id) -> Place:
+    def global_variable(
+        self, storage: str, type: Type, form: Form = PLAIN, *initializer: Id
+    ) -> Place:
         pointer = self.types.pointer(storage, type, form)
-        result = self.module.declare("OpVariable", pointer, Enum("StorageClass", storage), *initializer)
+        result = self.module.declare(
+            "OpVariable", pointer, Enum("StorageClass", storage), *initializer
+        )
         self.interface.append((result, storage))
         return Place(result, storage, type, form)
 
@@ -148,6 +160,8 @@ class Builder:
         self.end("OpBranch", label)
         self.start(label)
 
-    def select(self, condition: Id, on_true: Id, on_false: Id, merge: Id, control: str = "None") -> None:
+    def select(
+        self, condition: Id, on_true: Id, on_false: Id, merge: Id, control: str = "None"
+    ) -> None:
         self.do("OpSelectionMerge", merge, Enum("SelectionControl", control))
         self.end("OpBranchConditional", condition, on_true, on_false)

@@ -26,7 +26,13 @@ def call(b: Builder, node: Call) -> Id:
 def _for_kind(words: list[str], node: Call) -> list[str]:
     """Keeps the one of `int=… uint=…` that suits the first argument."""
     first = node.function.types[0] if node.operands else None
-    kind = first.texel if isinstance(first, Opaque) else first.kind if isinstance(first, Numeric) else INT
+    kind = (
+        first.texel
+        if isinstance(first, Opaque)
+        else first.kind
+        if isinstance(first, Numeric)
+        else INT
+    )
     chosen = [word.removeprefix(f"{kind.category}=") for word in words]
     return [word for word in chosen if not word.startswith(("float=", "int=", "uint=", "bool="))]
 
@@ -51,7 +57,9 @@ def _own_function(b: Builder, node: Call) -> Id:
     instance = function.signature, tuple(forms)
     if instance not in b.instances:
         b.instances[instance] = b.module.new_id()
-    result = b.op("OpFunctionCall", function.result, b.instances[instance], *ids, precision=node.precision)
+    result = b.op(
+        "OpFunctionCall", function.result, b.instances[instance], *ids, precision=node.precision
+    )
     for copy, place, type in copies:
         store(b, place, _as(b, load(b, copy), copy.type, type))
     return result
@@ -79,11 +87,15 @@ def _unrepeated(b: Builder, node: Call, words: list[str]) -> Id:
 def _repeating(b: Builder, node: Call, words: list[str]) -> Id:
     types = node.function.types
     rows = node.type.length if len(types) > 1 and node.type.is_vector else 1
-    return _plain(b, node, words[0], [repeated(b, b.value(each), each.type, rows) for each in node.operands])
+    return _plain(
+        b, node, words[0], [repeated(b, b.value(each), each.type, rows) for each in node.operands]
+    )
 
 
 def _operator(b: Builder, node: Call, words: list[str]) -> Id:
-    return componentwise(b, node, words[0], node.type, *((b.value(each), each.type) for each in node.operands))
+    return componentwise(
+        b, node, words[0], node.type, *((b.value(each), each.type) for each in node.operands)
+    )
 
 
 def _dot(b: Builder, node: Call, _: list[str]) -> Id:
@@ -95,10 +107,13 @@ def _select(b: Builder, node: Call, _: list[str]) -> Id:
 
 
 def _split(b: Builder, node: Call, words: list[str]) -> Id:
-    """The instruction gives a pair. Its halves are the result and the `out` arguments, last first."""
+    """The instruction gives a pair: the result and the `out` arguments, last first."""
     arguments = list(zip(node.operands, node.function.parameters, strict=True))
     inputs = [b.value(each) for each, parameter in arguments if "in" in parameter.qualifiers.flags]
-    outputs = [(place_of(b, each), each.type, parameter.type) for each, parameter in arguments[len(inputs) :]]
+    outputs = [
+        (place_of(b, each), each.type, parameter.type)
+        for each, parameter in arguments[len(inputs) :]
+    ]
     halves = [node.function.types[0], outputs[0][2]]
     pair_type = b.module.shared("OpTypeStruct", None, *map(b.types.of, halves))
     pair = b.instruction(words[0], pair_type, *inputs)

@@ -23,13 +23,22 @@ def converted(b: Builder, value: Id, source: Type, kind: Kind, precision: int = 
     if source is target:
         return value
     if source.is_matrix:
-        columns = [converted(b, each, source.element, kind, precision) for each in split(b, value, source)]
+        columns = [
+            converted(b, each, source.element, kind, precision) for each in split(b, value, source)
+        ]
         return b.compose(target, columns, precision)
     if kind is BOOL:
         name = "OpFUnordNotEqual" if source.kind.is_float else "OpINotEqual"
         return b.op(name, target, value, _filled(b, source, 0), precision=precision)
     if source.kind is BOOL:
-        return b.op("OpSelect", target, value, _filled(b, target, 1), _filled(b, target, 0), precision=precision)
+        return b.op(
+            "OpSelect",
+            target,
+            value,
+            _filled(b, target, 1),
+            _filled(b, target, 0),
+            precision=precision,
+        )
     if name := _INSTRUCTIONS.get((source.kind.category, kind.category), ""):
         return b.op(name, target, value, precision=precision)
     if b.is_specializing:  # A specialization constant cannot be a bit cast.
@@ -69,21 +78,29 @@ def construct(b: Builder, node: nodes.Construct) -> Id:
     assert isinstance(first, Numeric)
     if len(node.operands) == 1 and first.of_kind(type.kind) is type:
         return converted(b, b.value(node.operands[0]), first, type.kind, precision)
-    pieces = [piece for operand in node.operands for piece in _pieces(b, operand, type.kind, precision)]
+    pieces = [
+        piece for operand in node.operands for piece in _pieces(b, operand, type.kind, precision)
+    ]
     shapes = [shape for _, shape in pieces]
     fills_vector = type.is_vector and sum(shape.size for shape in shapes) == type.size
     if shapes == [type.element] * type.length or (fills_vector and not b.is_specializing):
         return b.compose(type, [value for value, _ in pieces], precision)
     scalars = tuple(scalar for piece in pieces for scalar in split(b, *piece))
-    zero, one = (_filled(b, numeric(type.kind), number) if type.is_matrix else None for number in (0, 1))
+    zero, one = (
+        _filled(b, numeric(type.kind), number) if type.is_matrix else None for number in (0, 1)
+    )
     cells = arranged(type, first, scalars, zero, one)
     if not type.is_matrix:
         return b.compose(type, cells, precision)
-    columns = [b.compose(type.element, column, precision) for column in columns_of(cells, type.rows)]
+    columns = [
+        b.compose(type.element, column, precision) for column in columns_of(cells, type.rows)
+    ]
     return b.compose(type, columns, precision)
 
 
-def _pieces(b: Builder, argument: nodes.Expression, kind: Kind, precision: int) -> list[tuple[Id, Type]]:
+def _pieces(
+    b: Builder, argument: nodes.Expression, kind: Kind, precision: int
+) -> list[tuple[Id, Type]]:
     """An argument as scalars or vectors of the wanted kind."""
     type, value = argument.type, b.value(argument)
     ids, type = (split(b, value, type), type.element) if type.is_matrix else ([value], type)

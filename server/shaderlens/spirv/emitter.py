@@ -62,12 +62,14 @@ def emit(program: Program, target: Target) -> Module:
     except UnsupportedError as refusal:
         base, at = b.position
         start, end = (base + at.start, base + at.end) if at else (0, 1)
-        raise ProblemError(Code.UNSUPPORTED, start, end, "SPIR-V", f"cannot compile {refusal}") from None
+        raise ProblemError(
+            Code.UNSUPPORTED, start, end, "SPIR-V", f"cannot compile {refusal}"
+        ) from None
     return b.module
 
 
 def _emit(b: Builder) -> None:
-    entry: Instance = ((b.program.entry, ()), ())
+    entry: Instance = (b.program.entry, ())
     b.instances[entry] = b.module.new_id()
     b.precise = precise_operations(b.program)
     declare_globals(b)
@@ -88,7 +90,10 @@ def _function(b: Builder, instance: Instance, is_entry: bool) -> None:
     b.code, b.variables, b.locals, b.block = [], [], {}, module.new_id()
     first_block = Instruction("OpLabel", None, b.block, ())
     forms = list(instance[1])
-    parameters = [_parameter(b, each, forms.pop(0) if each.type.has_opaque else PLAIN) for each in definition.parameters]
+    parameters = [
+        _parameter(b, each, forms.pop(0) if each.type.has_opaque else PLAIN)
+        for each in definition.parameters
+    ]
     for item_base, item in b.program.items if is_entry else ():
         if isinstance(item, nodes.Declarations):
             b.position = item_base, item
@@ -100,7 +105,9 @@ def _function(b: Builder, instance: Instance, is_entry: bool) -> None:
     elif b.block:
         b.end("OpReturnValue", b.op("OpUndef", function.result))
     returned = b.types.of(function.result)
-    type = module.shared("OpTypeFunction", None, returned, *(each.type for each in parameters if each.type))
+    type = module.shared(
+        "OpTypeFunction", None, returned, *(each.type for each in parameters if each.type)
+    )
     module.name(relax(module, result, function.precision), function.name)
     module.functions += [
         module.make("OpFunction", returned, result, Enum("FunctionControl", "None"), type),
@@ -118,8 +125,12 @@ def _parameter(b: Builder, variable: Variable, form: Form) -> Instruction:
     module.name(result, variable.name)
     if type.has_opaque or "out" in flags:
         handle_storage = "AtomicCounter" if type.base.name == "atomic_uint" else "UniformConstant"
-        place = b.locals[variable.key] = Place(result, handle_storage if type.has_opaque else "Function", type, form)
-        return module.make("OpFunctionParameter", b.types.pointer(place.storage, type, form), result)
+        place = b.locals[variable.key] = Place(
+            result, handle_storage if type.has_opaque else "Function", type, form
+        )
+        return module.make(
+            "OpFunctionParameter", b.types.pointer(place.storage, type, form), result
+        )
     b.locals[variable.key] = b.local(type, variable.name, precision)
     places.store(b, b.locals[variable.key], result)
     return module.make("OpFunctionParameter", b.types.of(type), result)

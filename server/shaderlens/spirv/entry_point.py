@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import Any
 
 from shaderlens.spirv.builder import Builder
-from shaderlens.spirv.module import Enum, Id, Operand
+from shaderlens.spirv.module import Enum, Id
 from shaderlens.spirv.refusal import UnsupportedError
 from shaderlens.spirv.specialization import workgroup_size, workgroup_sizes
 from shaderlens.target.stage import Stage
@@ -62,15 +63,33 @@ def declare_entry_point(b: Builder, function: Id) -> None:
     module, dialect = b.module, b.program.dialect
     assert dialect.stage is not None
     modes = list(_modes(b))
-    listed = [each for each, storage in b.interface if storage in ("Input", "Output") or module.version >= (1, 4)]
-    lines: list[tuple[str, tuple[Operand, ...]]] = [
+    listed = [
+        each
+        for each, storage in b.interface
+        if storage in ("Input", "Output") or module.version >= (1, 4)
+    ]
+    lines: list[tuple[str, tuple[Any, ...]]] = [
         ("OpMemoryModel", (Enum("AddressingModel", "Logical"), Enum("MemoryModel", "GLSL450"))),
-        ("OpEntryPoint", (Enum("ExecutionModel", _MODELS[dialect.stage]), function, b.program.entry, *listed)),
+        (
+            "OpEntryPoint",
+            (
+                Enum("ExecutionModel", _MODELS[dialect.stage]),
+                function,
+                b.program.entry_name,
+                *listed,
+            ),
+        ),
         *(
-            ("OpExecutionModeId" if name.endswith("Id") else "OpExecutionMode", (function, Enum("ExecutionMode", name), *operands))
+            (
+                "OpExecutionModeId" if name.endswith("Id") else "OpExecutionMode",
+                (function, Enum("ExecutionMode", name), *operands),
+            )
             for name, operands in modes
         ),
-        ("OpSource", (Enum("SourceLanguage", "ESSL" if dialect.is_es else "GLSL"), dialect.version)),
+        (
+            "OpSource",
+            (Enum("SourceLanguage", "ESSL" if dialect.is_es else "GLSL"), dialect.version),
+        ),
     ]
     module.header += [module.make(name, None, None, *operands) for name, operands in lines]
     for semantic in sorted(b.used_builtins):
@@ -87,7 +106,9 @@ def _modes(b: Builder) -> Iterator[tuple[str, list[int]]]:
             storage, _, _, layout = variable.qualifiers
             modes |= {f"{storage} {key}": value for key, value in layout.items()}
     if "in pixel_center_integer" in modes and b.target.is_vulkan:
-        raise UnsupportedError("pixel_center_integer for Vulkan; compile it with the target `opengl`")
+        raise UnsupportedError(
+            "pixel_center_integer for Vulkan; compile it with the target `opengl`"
+        )
     for key, value in modes.items():
         if key in _COUNTED_MODES:
             yield _COUNTED_MODES[key], [value]
@@ -96,7 +117,12 @@ def _modes(b: Builder) -> Iterator[tuple[str, list[int]]]:
     if any(key.startswith(("out xfb_ranges", "out xfb_stride")) for key in modes):
         yield "Xfb", []
     if stage is Stage.FRAGMENT:
-        yield "OriginUpperLeft" if b.target.is_vulkan or "in origin_upper_left" in modes else "OriginLowerLeft", []
+        yield (
+            "OriginUpperLeft"
+            if b.target.is_vulkan or "in origin_upper_left" in modes
+            else "OriginLowerLeft",
+            [],
+        )
         if "FragDepth" in b.used_builtins:
             yield "DepthReplacing", []
     elif stage is Stage.COMPUTE:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from shaderlens.builtins.variables import PER_VERTEX, vertex_members
 from shaderlens.model.memory import Rules, round_up
-from shaderlens.model.nodes import Declare, Declarations
+from shaderlens.model.nodes import Declarations, Declare
 from shaderlens.model.symbols import Qualifiers, Variable
 from shaderlens.model.types import Array, Struct, is_block, is_unsized
 from shaderlens.spirv import legacy
@@ -35,7 +35,10 @@ def declare_globals(b: Builder) -> None:
         b.position = positions.get(variable.key, (0, None))
         if "constant_id" in variable.qualifiers.layout:
             constants.append(variable)
-        elif variable.qualifiers.storage not in ("local", "parameter", "const") and not variable.block:
+        elif (
+            variable.qualifiers.storage not in ("local", "parameter", "const")
+            and not variable.block
+        ):
             variables.append(legacy.modernized(b, variable))
     for constant in constants:
         specialization(b, constant)
@@ -58,13 +61,21 @@ def _gathered(b: Builder, variables: list[Variable]) -> list[tuple[Variable, dic
         blocks.append((legacy.default_block(uniforms), dict.fromkeys(uniforms)))
     dialect = b.program.dialect
     standard = {each.name: each for each in vertex_members(dialect) if each.semantic}
-    outputs = {each.name: each for each in variables if each.name in standard and each.qualifiers.storage == "out"}
+    outputs = {
+        each.name: each
+        for each in variables
+        if each.name in standard and each.qualifiers.storage == "out"
+    }
     if outputs and dialect.version >= (310 if dialect.is_es else 150):
-        names = [name for name in b.program.modes.get(f"out {PER_VERTEX}", standard) if name in standard]
+        names = [
+            name for name in b.program.modes.get(f"out {PER_VERTEX}", standard) if name in standard
+        ]
         members = [outputs.get(name) or _smallest(standard[name]) for name in names]
         layout = members[0].qualifiers.layout
         inherited = {key: layout[key] for key in ("stream", "xfb_buffer") if key in layout}
-        block = Variable("", Struct(PER_VERTEX, members, is_block=True), Qualifiers("out", layout=inherited))
+        block = Variable(
+            "", Struct(PER_VERTEX, members, is_block=True), Qualifiers("out", layout=inherited)
+        )
         block.is_builtin = True
         blocks.append((block, dict.fromkeys(outputs.values())))
     return blocks
@@ -72,7 +83,11 @@ def _gathered(b: Builder, variables: list[Variable]) -> list[tuple[Variable, dic
 
 def _smallest(variable: Variable) -> Variable:
     type = variable.type
-    return variable.redeclared(Array(type.element, 1), variable.qualifiers) if is_unsized(type) else variable
+    return (
+        variable.redeclared(Array(type.element, 1), variable.qualifiers)
+        if is_unsized(type)
+        else variable
+    )
 
 
 def _declare(b: Builder, variable: Variable) -> Place:
@@ -126,6 +141,8 @@ def _decorate_capture(b: Builder, target: Id, variable: Variable) -> None:
     buffer = layout.get("xfb_buffer", 0)
     if ranges := modes.get(f"out xfb_ranges {buffer}"):
         alignment = max(alignment for _, _, alignment in ranges)
-        stride = modes.get(f"out xfb_stride {buffer}") or round_up(max(end for _, end, _ in ranges), alignment)
+        stride = modes.get(f"out xfb_stride {buffer}") or round_up(
+            max(end for _, end, _ in ranges), alignment
+        )
         b.module.decorate(target, "XfbBuffer", buffer)
         b.module.decorate(target, "XfbStride", stride)

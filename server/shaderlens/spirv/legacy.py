@@ -62,7 +62,12 @@ def ftransform(b: Builder, node: Call, _: list[str]) -> Id:
 def modernized(b: Builder, variable: Variable) -> Variable:
     storage, _, _, layout = qualifiers = variable.qualifiers
     base, name = variable.type.base, variable.name
-    if storage in ("uniform", "buffer") and not is_loose_uniform(variable) and b.target.is_vulkan and len(dimensions(variable.type)) > 1:
+    if (
+        storage in ("uniform", "buffer")
+        and not is_loose_uniform(variable)
+        and b.target.is_vulkan
+        and len(dimensions(variable.type)) > 1
+    ):
         raise UnsupportedError("an array of arrays of resources for Vulkan")
     if b.target.is_vulkan and storage == "uniform":
         _require_vulkan_uniform(variable)
@@ -74,7 +79,9 @@ def modernized(b: Builder, variable: Variable) -> Variable:
         return variable
     if isinstance(base, Struct):
         members = [member for member in base.members if member.semantic]
-        return variable.redeclared(with_base(variable.type, Struct(base.name, members, is_block=True)), qualifiers)
+        return variable.redeclared(
+            with_base(variable.type, Struct(base.name, members, is_block=True)), qualifiers
+        )
     is_attribute = (b.program.dialect.stage, storage) == (Stage.VERTEX, "in")
     location = (_ATTRIBUTES if is_attribute else _VARYINGS_AND_OUTPUTS).get(name)
     if location is None:

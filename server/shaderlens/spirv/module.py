@@ -56,7 +56,9 @@ class Module:
         self.bound += 1
         return Id(self.bound - 1)
 
-    def make(self, name: str, type: Id | None, result: Id | None, *operands: Operand) -> Instruction:
+    def make(
+        self, name: str, type: Id | None, result: Id | None, *operands: Operand
+    ) -> Instruction:
         self._used["Op", name] = None
         for operand in operands:
             if isinstance(operand, Enum):
@@ -86,11 +88,17 @@ class Module:
         where = ("OpName", (target,)) if member is None else ("OpMemberName", (target, member))
         self.names.append(Instruction(where[0], None, None, (*where[1], name)))
 
-    def decorate(self, target: Id, name: str, *operands: Operand, member: int | None = None) -> None:
-        where = ("OpDecorate", (target,)) if member is None else ("OpMemberDecorate", (target, member))
+    def decorate(
+        self, target: Id, name: str, *operands: Operand, member: int | None = None
+    ) -> None:
+        where = (
+            ("OpDecorate", (target,)) if member is None else ("OpMemberDecorate", (target, member))
+        )
         # A built-in needs its capability only where it is used, which is not known here.
         self._used["Decoration", name] = None
-        decoration = Instruction(where[0], None, None, (*where[1], Enum("Decoration", name), *operands))
+        decoration = Instruction(
+            where[0], None, None, (*where[1], Enum("Decoration", name), *operands)
+        )
         self.decorations[decoration] = None
 
     def use(self, kind: str, name: str) -> None:
@@ -125,7 +133,9 @@ class Module:
         for used in (*(("Capability", name) for name in capabilities), *self._used):
             _, version, _, alternatives = entry(*used)
             if alternatives and self.version < version and {*declared}.isdisjoint(alternatives):
-                declared.append(min(alternatives, key=lambda name: ("KHR" not in name, "EXT" not in name)))
+                declared.append(
+                    min(alternatives, key=lambda name: ("KHR" not in name, "EXT" not in name))
+                )
         return declared
 
 

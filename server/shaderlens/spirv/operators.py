@@ -68,10 +68,14 @@ def componentwise(b: Builder, node: Expression, symbol: str, type: Type, *operan
         ids = [repeated(b, *operand, type.rows) for operand in operands]
         return arithmetic(b, node, instruction_for(symbol, operands[0][1]), type, *ids)
     each_column = [
-        [(column, own.element) for column in split(b, value, own)] * (type.columns if own.is_scalar else 1)
+        [(column, own.element) for column in split(b, value, own)]
+        * (type.columns if own.is_scalar else 1)
         for value, own in operands
     ]
-    columns = [componentwise(b, node, symbol, type.element, *each) for each in zip(*each_column, strict=True)]
+    columns = [
+        componentwise(b, node, symbol, type.element, *each)
+        for each in zip(*each_column, strict=True)
+    ]
     return b.compose(type, columns, node.operation)
 
 
@@ -93,7 +97,11 @@ def _apply(b: Builder, node: Expression, symbol: str, left: Typed, right: Typed)
 def _compare(b: Builder, node: Expression, symbol: str, type: Type, left: Id, right: Id) -> Id:
     if isinstance(type, Numeric) and (type.is_scalar or (type.is_vector and not b.is_specializing)):
         each = arithmetic(b, node, instruction_for(symbol, type), type.of_kind(BOOL), left, right)
-        return each if type.is_scalar else b.op("OpAll" if symbol == "==" else "OpAny", BOOL_TYPE, each)
+        return (
+            each
+            if type.is_scalar
+            else b.op("OpAll" if symbol == "==" else "OpAny", BOOL_TYPE, each)
+        )
     if type.has_specialized_size:
         raise UnsupportedError("a comparison of arrays with a specialized size")
     results = [
@@ -143,9 +151,16 @@ def increment(b: Builder, node: nodes.Increment) -> Id:
 def conditional(b: Builder, node: nodes.Conditional) -> Id:
     test, chosen, other = node.operands
     condition, type = b.value(test), node.type
-    if isinstance(type, Numeric) and not type.is_matrix and _is_harmless(chosen) and _is_harmless(other):
+    if (
+        isinstance(type, Numeric)
+        and not type.is_matrix
+        and _is_harmless(chosen)
+        and _is_harmless(other)
+    ):
         mask = repeated(b, condition, BOOL_TYPE, type.rows)
-        return b.op("OpSelect", type, mask, b.value(chosen), b.value(other), precision=node.precision)
+        return b.op(
+            "OpSelect", type, mask, b.value(chosen), b.value(other), precision=node.precision
+        )
     return _choose(b, node, condition, lambda: b.value(chosen), lambda: b.value(other))
 
 
@@ -162,9 +177,15 @@ def _choose(b: Builder, node: Expression, condition: Id, *outcomes: Callable[[],
         arrivals += [outcome(), b.block or label]
         b.end("OpBranch", merge)
     b.start(merge)
-    return merge if node.type is VOID else b.op("OpPhi", node.type, *arrivals, precision=node.precision)
+    return (
+        merge
+        if node.type is VOID
+        else b.op("OpPhi", node.type, *arrivals, precision=node.precision)
+    )
 
 
 def _is_harmless(node: Expression) -> bool:
     """Evaluating it when it is not needed changes nothing and costs next to nothing."""
-    return node.value is not None or (isinstance(node, nodes.Reference) and not node.root.block and "volatile" not in node.flags)
+    return node.value is not None or (
+        isinstance(node, nodes.Reference) and not node.root.block and "volatile" not in node.flags
+    )

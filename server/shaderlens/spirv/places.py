@@ -28,7 +28,9 @@ from shaderlens.spirv.types import PLAIN, Form, checked_parts, member_form
 
 
 def place_of(b: Builder, node: Expression) -> Place:
-    if node.value is not None or not isinstance(node, nodes.Reference | nodes.Field | nodes.Index | nodes.Swizzle):
+    if node.value is not None or not isinstance(
+        node, nodes.Reference | nodes.Field | nodes.Index | nodes.Swizzle
+    ):
         return _spilled(b, node)
     if isinstance(node, nodes.Reference):
         return variable_place(b, node.root)
@@ -69,7 +71,12 @@ def member_place(b: Builder, whole: Place, member: Variable) -> Place:
     if member.semantic:
         b.used_builtins.add(member.semantic)
     index = struct.indices[member.name]
-    return _step(whole, struct.members[index].type, b.types.sint(index), member_form(whole.form, struct, index))
+    return _step(
+        whole,
+        struct.members[index].type,
+        b.types.sint(index),
+        member_form(whole.form, struct, index),
+    )
 
 
 def _step(whole: Place, type: Type, index: Id, form: Form) -> Place:
@@ -129,19 +136,28 @@ def _reformed(b: Builder, value: Id, type: Type, source: Form, target: Form) -> 
         return value
     if isinstance(type, Numeric):
         zero, one = (b.types.filled(type.of_kind(UINT), number) for number in (0, 1))
-        return b.op("OpINotEqual", wanted, value, zero) if source.rules else b.op("OpSelect", wanted, value, one, zero)
+        return (
+            b.op("OpINotEqual", wanted, value, zero)
+            if source.rules
+            else b.op("OpSelect", wanted, value, one, zero)
+        )
     if b.module.version >= (1, 4) and BOOL not in type.kinds():
         return b.op("OpCopyLogical", wanted, value)
     if type.has_specialized_size:
         raise UnsupportedError("a copy of an array with a specialized size to or from a buffer")
     ids = []
     for index, part in enumerate(checked_parts(type)):
-        forms = [member_form(each, type, index) if isinstance(type, Struct) else each for each in (source, target)]
+        forms = [
+            member_form(each, type, index) if isinstance(type, Struct) else each
+            for each in (source, target)
+        ]
         ids.append(_reformed(b, b.extract(value, b.types.of(part, forms[0]), index), part, *forms))
     return b.op("OpCompositeConstruct", wanted, *ids)
 
 
-def swizzled(b: Builder, vector: Id, type: Type, components: Sequence[int], precision: int = 0) -> Id:
+def swizzled(
+    b: Builder, vector: Id, type: Type, components: Sequence[int], precision: int = 0
+) -> Id:
     assert isinstance(type, Numeric)
     result = numeric(type.kind, len(components))
     if type.is_scalar:
@@ -170,7 +186,13 @@ def part(b: Builder, node: Expression) -> Id:
     if isinstance(node, nodes.Swizzle):
         return swizzled(b, value, whole.type, node.components, node.precision)
     if is_dynamic:
-        return b.op("OpVectorExtractDynamic", node.type, value, b.value(node.operands[1]), precision=node.precision)
+        return b.op(
+            "OpVectorExtractDynamic",
+            node.type,
+            value,
+            b.value(node.operands[1]),
+            precision=node.precision,
+        )
     indices = (node.index,) if isinstance(node, nodes.Field) else position or ()
     return b.extract(value, node.type, *indices, precision=node.precision)
 

@@ -18,7 +18,9 @@ def specialization(b: Builder, variable: Variable) -> Id:
             assert variable.initializer is not None
             return b.value(variable.initializer)
         assert variable.value is not None
-        result = b.specializations[variable.key] = _constant(b, variable.type, variable.value[0], number)
+        result = b.specializations[variable.key] = _constant(
+            b, variable.type, variable.value[0], number
+        )
         b.module.name(result, variable.name)
     return b.specializations[variable.key]
 
@@ -26,7 +28,9 @@ def specialization(b: Builder, variable: Variable) -> Id:
 def _constant(b: Builder, type: Type, default: Scalar, number: int) -> Id:
     assert isinstance(type, Numeric)
     if type.kind is BOOL:
-        result = b.module.declare("OpSpecConstantTrue" if default else "OpSpecConstantFalse", b.types.of(type))
+        result = b.module.declare(
+            "OpSpecConstantTrue" if default else "OpSpecConstantFalse", b.types.of(type)
+        )
     else:
         result = b.module.declare("OpSpecConstant", b.types.of(type), literal(default, type.kind))
     b.module.decorate(result, "SpecId", number)
@@ -38,12 +42,16 @@ def workgroup_sizes(b: Builder) -> list[Id]:
         key = f"in local_size_{axis}"
         size, number = b.program.modes.get(key, 1), b.program.modes.get(f"{key}_id")
         if key not in b.specializations:
-            b.specializations[key] = b.types.uint(size) if number is None else _constant(b, UINT_TYPE, size, number)
+            b.specializations[key] = (
+                b.types.uint(size) if number is None else _constant(b, UINT_TYPE, size, number)
+            )
     return [b.specializations[f"in local_size_{axis}"] for axis in "xyz"]
 
 
 def workgroup_size(b: Builder) -> Id:
-    result = b.module.shared("OpSpecConstantComposite", b.types.of(numeric(UINT, 3)), *workgroup_sizes(b))
+    result = b.module.shared(
+        "OpSpecConstantComposite", b.types.of(numeric(UINT, 3)), *workgroup_sizes(b)
+    )
     if b.module.version < (1, 6):
         b.module.decorate(result, "BuiltIn", Enum("BuiltIn", "WorkgroupSize"))
     return result

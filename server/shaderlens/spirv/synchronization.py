@@ -17,8 +17,12 @@ def scope(b: Builder, name: str) -> Id:
 
 def semantics(b: Builder, memories: list[str]) -> Id:
     """Orders all accesses to these kinds of memory."""
-    names = [f"{each}Memory" for each in memories if each != "AtomicCounter" or not b.target.is_vulkan]
-    return b.types.uint(sum(entry("MemorySemantics", each).number for each in names and [*names, "AcquireRelease"]))
+    names = [
+        f"{each}Memory" for each in memories if each != "AtomicCounter" or not b.target.is_vulkan
+    ]
+    return b.types.uint(
+        sum(entry("MemorySemantics", each).number for each in names and [*names, "AcquireRelease"])
+    )
 
 
 def atomic(b: Builder, node: Call, words: list[str]) -> Id:
@@ -27,7 +31,9 @@ def atomic(b: Builder, node: Call, words: list[str]) -> Id:
     if isinstance(target.type, Opaque) and target.type.family == "image":
         coordinate = values.pop(0)
         sample = values.pop(0) if target.type.is_multisample else b.types.uint(0)
-        address = b.op("OpImageTexelPointer", b.types.pointer("Image", node.type), address, coordinate, sample)
+        address = b.op(
+            "OpImageTexelPointer", b.types.pointer("Image", node.type), address, coordinate, sample
+        )
     relaxed = [semantics(b, [])] * (2 if words[0] == "OpAtomicCompareExchange" else 1)
     result = b.op(words[0], node.type, address, scope(b, "Device"), *relaxed, *values[::-1])
     if words[0] == "OpAtomicIDecrement":  # GLSL gives the value after, and SPIR-V the value before.

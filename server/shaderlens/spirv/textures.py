@@ -11,7 +11,14 @@ from shaderlens.spirv.places import load, place_of, swizzled
 from shaderlens.target.stage import Stage
 
 # In the order of their bits.
-_OPERANDS = {"bias": "Bias", "lod": "Lod", "dPdx": "Grad", "offset": "ConstOffset", "offsets": "ConstOffsets", "sample": "Sample"}
+_OPERANDS = {
+    "bias": "Bias",
+    "lod": "Lod",
+    "dPdx": "Grad",
+    "offset": "ConstOffset",
+    "offsets": "ConstOffsets",
+    "sample": "Sample",
+}
 
 
 class _Access:
@@ -29,11 +36,17 @@ class _Access:
     def handle(self) -> Id:
         """A sampled image must be used in the block that makes it, so it is made last."""
         b = self._b
-        return load(b, self._place, self._handle.precision) if self._place else b.value(self._handle)
+        return (
+            load(b, self._place, self._handle.precision) if self._place else b.value(self._handle)
+        )
 
     def image(self) -> Id:
         b = self._b
-        return b.op("OpImage", b.types.image(self.type), self.handle()) if b.types.is_combined(self.type) else self.handle()
+        return (
+            b.op("OpImage", b.types.image(self.type), self.handle())
+            if b.types.is_combined(self.type)
+            else self.handle()
+        )
 
     def require_format(self, capability: str) -> None:
         if self.type.family == "image" and self._place and not self._place.form.format:
@@ -44,7 +57,11 @@ class _Access:
         mask = [_OPERANDS[name] for name in names]
         if "offset" in names and not self.arguments["offset"].value:
             mask[names.index("offset")] = "Offset"
-        ids = [self.ids[each] for name in names for each in ((name, "dPdy") if name == "dPdx" else (name,))]
+        ids = [
+            self.ids[each]
+            for name in names
+            for each in ((name, "dPdy") if name == "dPdx" else (name,))
+        ]
         return [Enum("ImageOperands", "|".join(mask)), *ids] if names else []
 
     def result(self, name: str, *operands: Operand, type: Type | None = None) -> Id:
@@ -58,7 +75,12 @@ class _Access:
         texels = b.op("OpImageQuerySizeLod", numeric(INT, 2), self.image(), b.types.sint(0))
         size = converted(b, texels, numeric(INT, 2), FLOAT)
         ones = [b.types.filled(FLOAT_TYPE, 1.0)] * (coordinate.rows - 2)
-        self.ids["P"] = b.op("OpFDiv", coordinate, self.ids["P"], b.compose(coordinate, [size, *ones]) if ones else size)
+        self.ids["P"] = b.op(
+            "OpFDiv",
+            coordinate,
+            self.ids["P"],
+            b.compose(coordinate, [size, *ones]) if ones else size,
+        )
         for name in ("dPdx", "dPdy") if "dPdx" in self.ids else ():
             self.ids[name] = b.op("OpFDiv", numeric(FLOAT, 2), self.ids[name], size)
 
@@ -79,9 +101,15 @@ def sample(b: Builder, node: Call, _: list[str], is_projective: bool = False) ->
     name = f"OpImageSample{'Proj' * is_projective}{'Dref' * type.is_shadow}{level}Lod"
     if not type.is_shadow:
         return access.result(name, access.handle(), ids["P"], *access.operands())
-    passed = access.result(name, access.handle(), ids["P"], ids["compare"], *access.operands(), type=FLOAT_TYPE)
+    passed = access.result(
+        name, access.handle(), ids["P"], ids["compare"], *access.operands(), type=FLOAT_TYPE
+    )
     # The old shadow functions give a vector, as a luminance texture does.
-    return b.compose(node.type, [passed] * 3 + [b.types.filled(FLOAT_TYPE, 1.0)]) if node.type.is_vector else passed
+    return (
+        b.compose(node.type, [passed] * 3 + [b.types.filled(FLOAT_TYPE, 1.0)])
+        if node.type.is_vector
+        else passed
+    )
 
 
 def project(b: Builder, node: Call, words: list[str]) -> Id:

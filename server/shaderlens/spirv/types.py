@@ -46,7 +46,9 @@ PLAIN = Form()
 
 
 class Types:
-    def __init__(self, module: Module, is_vulkan: bool, specialized: Callable[[Expression], Id]) -> None:
+    def __init__(
+        self, module: Module, is_vulkan: bool, specialized: Callable[[Expression], Id]
+    ) -> None:
         self._module = module
         self._is_vulkan = is_vulkan
         self._specialized = specialized
@@ -60,7 +62,9 @@ class Types:
         return found
 
     def pointer(self, storage: str, type: Type, form: Form = PLAIN) -> Id:
-        return self._module.shared("OpTypePointer", None, Enum("StorageClass", storage), self.of(type, form))
+        return self._module.shared(
+            "OpTypePointer", None, Enum("StorageClass", storage), self.of(type, form)
+        )
 
     def _make(self, type: Type, form: Form) -> Id:
         if isinstance(type, Numeric):
@@ -84,16 +88,28 @@ class Types:
             module.require(capability)
         if kind.is_integer:
             return module.shared("OpTypeInt", None, kind.bits, int(kind.category == "int"))
-        return module.shared("OpTypeFloat", None, kind.bits) if kind.is_float else module.shared("OpTypeBool", None)
+        return (
+            module.shared("OpTypeFloat", None, kind.bits)
+            if kind.is_float
+            else module.shared("OpTypeBool", None)
+        )
 
     def _array(self, type: Array, form: Form) -> Id:
         element = self.of(type.element, form)
-        length = self._specialized(type.extent) if type.extent else self.uint(type.length) if type.length else None
+        length = (
+            self._specialized(type.extent)
+            if type.extent
+            else self.uint(type.length)
+            if type.length
+            else None
+        )
         is_strided = form.rules and not (isinstance(type.base, Struct) and type.base.is_block)
         stride = extent(type, form.rules).stride if form.rules and is_strided else 0
         key = element, length, stride
         if key not in self._arrays:
-            name, operands = ("OpTypeArray", (element, length)) if length else ("OpTypeRuntimeArray", (element,))
+            name, operands = (
+                ("OpTypeArray", (element, length)) if length else ("OpTypeRuntimeArray", (element,))
+            )
             self._arrays[key] = self._module.declare(name, None, *operands)
             if stride:
                 self._module.decorate(self._arrays[key], "ArrayStride", stride)
@@ -101,18 +117,25 @@ class Types:
 
     def _struct(self, type: Struct, form: Form) -> Id:
         module, rules = self._module, form.rules
-        members = [self.of(each.type, member_form(form, type, index)) for index, each in enumerate(type.members)]
+        members = [
+            self.of(each.type, member_form(form, type, index))
+            for index, each in enumerate(type.members)
+        ]
         result = module.declare("OpTypeStruct", None, *members)
         module.name(result, type.name)
         for index, member in enumerate(type.members):
             module.name(result, member.name, index)
             decorate(module, result, member, index)
             if rules:
-                module.decorate(result, "Offset", _word(extent(type, rules).offsets[index]), member=index)
+                module.decorate(
+                    result, "Offset", _word(extent(type, rules).offsets[index]), member=index
+                )
             if rules and member.type.base.is_matrix:
                 own = rules.within(member)
                 module.decorate(result, "RowMajor" if own.row_major else "ColMajor", member=index)
-                module.decorate(result, "MatrixStride", extent(member.type.base, own).stride, member=index)
+                module.decorate(
+                    result, "MatrixStride", extent(member.type.base, own).stride, member=index
+                )
         return result
 
     def _opaque(self, type: Opaque, form: Form) -> Id:
@@ -121,10 +144,16 @@ class Types:
         if type.family == "filter":
             return self._module.shared("OpTypeSampler", None)
         image = self.image(type, form)
-        return self._module.shared("OpTypeSampledImage", None, image) if self.is_combined(type) else image
+        return (
+            self._module.shared("OpTypeSampledImage", None, image)
+            if self.is_combined(type)
+            else image
+        )
 
     def is_combined(self, type: Opaque) -> bool:
-        return type.family == "sampler" and (type.dimension != "Buffer" or self._module.version < (1, 6))
+        return type.family == "sampler" and (
+            type.dimension != "Buffer" or self._module.version < (1, 6)
+        )
 
     def is_scaled(self, type: Opaque) -> bool:
         """Vulkan has no rectangle textures: they become 2D, and their coordinates are divided."""
@@ -157,7 +186,9 @@ class Types:
     def constant(self, type: Type, value: Value) -> Id:
         if isinstance(type, Numeric) and type.is_scalar:
             if type.kind is BOOL:
-                return self._module.shared("OpConstantTrue" if value[0] else "OpConstantFalse", self.of(type))
+                return self._module.shared(
+                    "OpConstantTrue" if value[0] else "OpConstantFalse", self.of(type)
+                )
             return self._module.shared("OpConstant", self.of(type), literal(value[0], type.kind))
         ids, start = [], 0
         for part in checked_parts(type):
@@ -187,7 +218,9 @@ def checked_parts(type: Type) -> list[Type]:
 
 def literal(scalar: Scalar, kind: Kind) -> Number:
     if kind.is_integer:
-        return Number(scalar.to_bytes(max(kind.bits // 8, 4), "little", signed=scalar < 0), str(scalar))
+        return Number(
+            scalar.to_bytes(max(kind.bits // 8, 4), "little", signed=scalar < 0), str(scalar)
+        )
     bits = pack_float(scalar, kind.bits)
     stored = unpack_float(bits)
     if math.isfinite(stored):

@@ -34,7 +34,9 @@ class Repair(NamedTuple):
         return offset - len(self.text) + self.end - self.start
 
     def before_end(self, offset: int) -> int:
-        return self.before(offset) if offset > self.start + len(self.text) else min(offset, self.start)
+        return (
+            self.before(offset) if offset > self.start + len(self.text) else min(offset, self.start)
+        )
 
 
 def syntax_error(start: int, end: int, token: str, reason: str) -> Problem:

@@ -39,9 +39,8 @@ class Options(NamedTuple):
     """Without one, every check that needs no stage still runs."""
     target: Target | None = None
     """Without one, Vulkan's rules hold if the shader uses what only Vulkan has."""
+    language: str = "glsl"
     entry: str = "main"
     defines: tuple[str, ...] = ()
     """Each is `NAME` or `NAME=VALUE`."""
     include_paths: tuple[str, ...] = ()
-    is_whole: bool = False
-    """The file is a whole stage, so what it lacks cannot come from another that is linked to it."""

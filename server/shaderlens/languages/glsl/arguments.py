@@ -53,7 +53,9 @@ def _offset(ctx: Context, call: Call, offset: Expression) -> None:
         return
     allowed = range(limit("gl_MinProgramTexelOffset"), limit("gl_MaxProgramTexelOffset") + 1)
     if not offset.value:
-        ctx.error(Code.NOT_CONSTANT, offset, "texel offset", "argument must be compile-time constant")
+        ctx.error(
+            Code.NOT_CONSTANT, offset, "texel offset", "argument must be compile-time constant"
+        )
     elif any(component not in allowed for component in offset.fixed_value or ()):
         reason = "value is out of range: [gl_MinProgramTexelOffset, gl_MaxProgramTexelOffset]"
         ctx.error(Code.ARGUMENT, offset, "texel offset", reason)
@@ -61,7 +63,9 @@ def _offset(ctx: Context, call: Call, offset: Expression) -> None:
 
 def _constant(ctx: Context, call: Call, argument: Expression) -> None:
     if not argument.value:
-        ctx.error(Code.NOT_CONSTANT, argument, call.function.name, "must be a compile-time constant")
+        ctx.error(
+            Code.NOT_CONSTANT, argument, call.function.name, "must be a compile-time constant"
+        )
 
 
 def _component(ctx: Context, call: Call, component: Expression) -> None:
@@ -83,7 +87,11 @@ def _memory(ctx: Context, call: Call, memory: Expression) -> None:
 def _interpolant(ctx: Context, call: Call, value: Expression) -> None:
     is_swizzled = any(isinstance(step, nodes.Swizzle) for step in access_path(value))
     allows_swizzle = not ctx.dialect.is_es and ctx.dialect.version >= 440
-    if not value.root or value.root.qualifiers.storage != "in" or (is_swizzled and not allows_swizzle):
+    if (
+        not value.root
+        or value.root.qualifiers.storage != "in"
+        or (is_swizzled and not allows_swizzle)
+    ):
         reason = "first argument must be an interpolant, or interpolant-array element"
         ctx.error(Code.ARGUMENT, value, call.function.name, reason)
 

@@ -35,7 +35,12 @@ def declare_block(ctx: Context, node: syntax.Block) -> nodes.Declarations:
     qualifiers = _block_qualifiers(ctx, node, written)
     members = _members(ctx, node, qualifiers)
     instance = node.instance
-    type = with_sizes(ctx, Struct(node.name.text, members, is_block=True), instance.sizes if instance else [], node.name)
+    type = with_sizes(
+        ctx,
+        Struct(node.name.text, members, is_block=True),
+        instance.sizes if instance else [],
+        node.name,
+    )
     block = Variable(instance.name.text if instance else "", type, qualifiers, node.name)
     if instance and instance.value:
         ctx.error(Code.INITIALIZER, instance.value, block.name, "a block has no initializer")
@@ -83,7 +88,9 @@ def _default_layout(ctx: Context, storage: str, layout: dict[str, Any]) -> dict[
         return output_defaults(ctx, storage)
     usual = "std140" if storage == "uniform" else "std430"
     usual = usual if "spirv" in ctx.dialect.target.apis else "shared"
-    packing = "std430" if "push_constant" in layout else state.mode(ctx, storage, "packing") or usual
+    packing = (
+        "std430" if "push_constant" in layout else state.mode(ctx, storage, "packing") or usual
+    )
     return {"matrix": state.mode(ctx, storage, "matrix") or "column_major", "packing": packing}
 
 
@@ -98,10 +105,14 @@ def _members(ctx: Context, node: syntax.Block, block: Qualifiers) -> list[Variab
         qualifiers = Qualifiers(storage, 0, block.flags | written.flags, inherited | layout)
         is_builtin = node.name.text.startswith("gl_")
         for member in add_members(ctx, group, written, qualifiers, members, is_builtin):
-            is_last = storage == "buffer" and member.end == node.members[-1].declarators[-1].name.end
+            is_last = (
+                storage == "buffer" and member.end == node.members[-1].declarators[-1].name.end
+            )
             require_sizes(ctx, member.type, member, outer_too=ctx.dialect.is_es and not is_last)
             if member.type.has_opaque:
-                reason = "member of block cannot be or contain a sampler, image, or atomic_uint type"
+                reason = (
+                    "member of block cannot be or contain a sampler, image, or atomic_uint type"
+                )
                 ctx.error(Code.TYPE, member, member.name, reason)
             elif storage in ("in", "out") and not is_builtin:
                 check_interface(ctx, member, is_member=True)
@@ -127,7 +138,9 @@ def _check_member_qualifiers(
         if key in ("stream", "xfb_buffer") and value != block.layout.get(key, 0):
             ctx.error(Code.LAYOUT, word, key, "member cannot contradict block")
         elif key == "location" and storage == "uniform":
-            ctx.error(Code.LAYOUT, word, "location on block member", "can only use in an in/out block")
+            ctx.error(
+                Code.LAYOUT, word, "location on block member", "can only use in an in/out block"
+            )
         elif key == "location":
             ctx.require(features.MEMBER_LOCATION, word)
         elif key == "offset" and "spirv" not in ctx.dialect.target.apis:
@@ -175,7 +188,9 @@ def _check_offsets(ctx: Context, members: list[Variable], rules: Rules) -> None:
         end = round_up(offset, layout.get("align", 1)) + size
 
 
-def _declare_names(ctx: Context, node: syntax.Block, block: Variable, members: list[Variable]) -> None:
+def _declare_names(
+    ctx: Context, node: syntax.Block, block: Variable, members: list[Variable]
+) -> None:
     name, storage = node.name, block.qualifiers.storage
     names.check_new_name(ctx, name)
     key = f"#block {storage} {name.text}"

@@ -39,13 +39,17 @@ def call(ctx: Context, node: syntax.Call) -> Expression:
         return construct(ctx, node, constructed, [ctx.operand(each) for each in node.arguments])
     arguments = [ctx.check(each) for each in node.arguments if not _is_void(each, node)]
     if sizes or name is None:
-        return ctx.reject(Code.MISUSED_NAME, node.callee, "(", "not a function or a type", arguments)
+        return ctx.reject(
+            Code.MISUSED_NAME, node.callee, "(", "not a function or a type", arguments
+        )
     function = _resolve(ctx, name, arguments)
     return calls.call(ctx, node, function, arguments) if function else Invalid(node, arguments)
 
 
 def _is_void(argument: syntax.Node, call: syntax.Call) -> bool:
-    return isinstance(argument, syntax.Word) and argument.text == "void" and len(call.arguments) == 1
+    return (
+        isinstance(argument, syntax.Word) and argument.text == "void" and len(call.arguments) == 1
+    )
 
 
 def _resolve(ctx: Context, word: syntax.Word, arguments: list[Expression]) -> Function | None:
@@ -80,7 +84,9 @@ def _report_no_match(
 ) -> None:
     name = word.text
     elsewhere = [each for each in overloads_anywhere(name) if each not in candidates]
-    matches = [each for each in elsewhere if each.types == types] or best_overloads(ctx, elsewhere, types)
+    matches = [each for each in elsewhere if each.types == types] or best_overloads(
+        ctx, elsewhere, types
+    )
     gates = [each.builtin.where for each in matches if each.builtin]
     help = next(filter(None, (remedy(where, ctx.dialect) for where in gates)), "")
     if reason := missing_extension(gates, ctx.dialect):

@@ -25,7 +25,9 @@ from shaderlens.source.text import Located
 from shaderlens.syntax import nodes as syntax
 
 
-def construct(ctx: Context, node: syntax.Call, type: Type, arguments: list[Expression]) -> Expression:
+def construct(
+    ctx: Context, node: syntax.Call, type: Type, arguments: list[Expression]
+) -> Expression:
     if type.base is ERROR or any_invalid(arguments):
         return Invalid(node, arguments)
     if isinstance(type, Numeric):
@@ -53,14 +55,22 @@ def _numeric_fault(type: Numeric, arguments: list[Expression]) -> str:
         if not isinstance(argument.type, Numeric):
             return f"cannot convert from '{argument.type}' to '{type}'"
         if type.is_matrix and argument.type.is_matrix:
-            return "matrix constructed from matrix can only have one argument" * (len(arguments) > 1)
+            return "matrix constructed from matrix can only have one argument" * (
+                len(arguments) > 1
+            )
         if supplied >= type.size:
             return "too many arguments"
         supplied += argument.type.size
-    return "" if supplied == 1 or supplied >= type.size else "not enough data provided for construction"
+    return (
+        ""
+        if supplied == 1 or supplied >= type.size
+        else "not enough data provided for construction"
+    )
 
 
-def _numeric(ctx: Context, node: syntax.Call, type: Numeric, arguments: list[Expression]) -> Expression:
+def _numeric(
+    ctx: Context, node: syntax.Call, type: Numeric, arguments: list[Expression]
+) -> Expression:
     result = Construct(node, type, arguments, node.callee)
     precision.join(result, arguments)
     first = arguments[0].type
@@ -121,7 +131,9 @@ def _array_or_struct(
     return aggregate(node, type, arguments, node.callee)
 
 
-def aggregate(at: Located, type: Type, values: list[Expression], mark: Located | None) -> Expression:
+def aggregate(
+    at: Located, type: Type, values: list[Expression], mark: Located | None
+) -> Expression:
     """One value for each part of the type, and of that part's type."""
     if any_invalid(values) or ERROR in type.leaves:
         return Invalid(at, values)

@@ -38,7 +38,9 @@ def _set_defaults(ctx: Context, node: syntax.Qualification, written: Written) ->
         )
         ctx.error(Code.QUALIFIER, word, "qualifier", reason)
     elif storage not in features.BLOCKS:
-        reason = "default qualifier requires 'uniform', 'buffer', 'in', or 'out' storage qualification"
+        reason = (
+            "default qualifier requires 'uniform', 'buffer', 'in', or 'out' storage qualification"
+        )
         ctx.error(Code.QUALIFIER, node, "", reason)
         return
     layout = placed_layout(ctx, written, storage, "default")
@@ -82,7 +84,9 @@ def _add_qualifiers(ctx: Context, written: Written, name: syntax.Word) -> Variab
         ctx.error(Code.QUALIFIER, name, "invariant", "not allowed in nested scope")
     elif "invariant" in written.flags and state.is_used(ctx, name.text):
         ctx.error(Code.REDECLARATION, name, "invariant", "cannot change qualification after use")
-    new = old.redeclared(old.type, old.qualifiers._replace(flags=old.qualifiers.flags | written.flags), name)
+    new = old.redeclared(
+        old.type, old.qualifiers._replace(flags=old.qualifiers.flags | written.flags), name
+    )
     check_invariant(ctx, new, name)
     ctx.bind(name.text, new)
     return new

@@ -26,6 +26,7 @@ def obey(ctx: Context, line: Word) -> None:
 
 def _version(ctx: Context, line: Word, _: list[Word]) -> None:
     version = parse_version(line.text.partition("version")[2])
+    ctx.env.set(state.HAS_VERSION, True)
     stage = STAGES.get(ctx.dialect.stage) if ctx.dialect.stage else None
     if version.fault:
         ctx.error(Code.VERSION, line, "#version", version.fault)

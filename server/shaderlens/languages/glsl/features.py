@@ -104,7 +104,9 @@ INNER_LOCATION = "410 es310 ARB_separate_shader_objects"
 UNIFORM_LOCATION = Feature(
     "location qualifier on uniform or buffer", "430 es310 ARB_explicit_uniform_location"
 )
-MEMBER_LOCATION = Feature("location on block member", f"{_ENHANCED_LAYOUTS} es320 XES_shader_io_blocks")
+MEMBER_LOCATION = Feature(
+    "location on block member", f"{_ENHANCED_LAYOUTS} es320 XES_shader_io_blocks"
+)
 MEMBER_OFFSET = Feature('"offset" on block member', _ENHANCED_LAYOUTS)
 CONSTANT_LAYOUT_VALUE = Feature("non-literal layout-id value", _ENHANCED_LAYOUTS)
 FORMATLESS_IMAGE = Feature(

@@ -40,7 +40,9 @@ def declare_function(ctx: Context, node: syntax.Function) -> nodes.Node:
     is_void = len(node.parameters) == 1 and _is_bare_void(node.parameters[0])
     variables = [] if is_void else [_parameter(ctx, each) for each in node.parameters]
     parameters = tuple(Parameter(each.name, each.type, each.qualifiers) for each in variables)
-    function = Function(node.name.text, tuple(each.type for each in variables), parameters, result, precision)
+    function = Function(
+        node.name.text, tuple(each.type for each in variables), parameters, result, precision
+    )
     _enter(ctx, node.name, function)
     ctx.result.declared += variables
     if node.body is None:
@@ -55,7 +57,11 @@ def declare_function(ctx: Context, node: syntax.Function) -> nodes.Node:
 
 def _is_bare_void(node: syntax.Variables) -> bool:
     base = node.type.base
-    return isinstance(base, syntax.Word) and base.text == "void" and not (node.declarators or node.type.sizes)
+    return (
+        isinstance(base, syntax.Word)
+        and base.text == "void"
+        and not (node.declarators or node.type.sizes)
+    )
 
 
 def _result(ctx: Context, node: syntax.Variables) -> tuple[Type, int]:
@@ -86,12 +92,16 @@ def _parameter(ctx: Context, node: syntax.Variables) -> Variable:
     check_memory_qualifiers(ctx, written, type)
     for word, kind in written.words:
         if kind == "storage" and word.text not in _DIRECTIONS:
-            ctx.error(Code.QUALIFIER, word, word.text, "qualifier not allowed on function parameter")
+            ctx.error(
+                Code.QUALIFIER, word, word.text, "qualifier not allowed on function parameter"
+            )
         elif kind in _NOT_ON_PARAMETERS:
             ctx.error(Code.QUALIFIER, word, "", _NOT_ON_PARAMETERS[kind])
     flags = written.flags | _DIRECTIONS.get(written.storage, _DIRECTIONS["in"])
     if "out" in flags and type.has_opaque:
-        ctx.error(Code.TYPE, name, type.name, "samplers and atomic_uints cannot be output parameters")
+        ctx.error(
+            Code.TYPE, name, type.name, "samplers and atomic_uints cannot be output parameters"
+        )
     return Variable(name.text, type, Qualifiers("parameter", precision, flags), name)
 
 
@@ -99,7 +109,9 @@ def _enter(ctx: Context, word: syntax.Word, function: Function) -> None:
     name = function.name
     names.check_new_name(ctx, word)
     builtin = overloads(name, ctx.dialect)
-    hides_builtin = builtin if names.protects_builtins(ctx) else ctx.dialect.is_es and function.types in builtin
+    hides_builtin = (
+        builtin if names.protects_builtins(ctx) else ctx.dialect.is_es and function.types in builtin
+    )
     if hides_builtin or (ctx.in_this_scope(name) and names.shares_names_with_functions(ctx)):
         ctx.error(Code.REDEFINITION, word, name, "function name is redeclaration of existing name")
     declared = names.declared_functions(ctx, name)
@@ -113,8 +125,13 @@ def _enter(ctx: Context, word: syntax.Word, function: Function) -> None:
 def _difference(ctx: Context, earlier: Function, later: Function) -> str:
     if earlier.result != later.result and ERROR not in (earlier.result, later.result):
         return "return type"
-    for position, (one, other) in enumerate(zip(earlier.parameters, later.parameters, strict=True), 1):
-        if one.qualifiers.flags & _DIRECTIONS["inout"] != other.qualifiers.flags & _DIRECTIONS["inout"]:
+    for position, (one, other) in enumerate(
+        zip(earlier.parameters, later.parameters, strict=True), 1
+    ):
+        if (
+            one.qualifiers.flags & _DIRECTIONS["inout"]
+            != other.qualifiers.flags & _DIRECTIONS["inout"]
+        ):
             return f"parameter storage qualifiers for argument {position}"
         if one.qualifiers.precision != other.qualifiers.precision and ctx.dialect.obeys_precision:
             return f"parameter precision qualifiers for argument {position}"
@@ -136,14 +153,18 @@ def _body(
     if name.text == "main" and parameters:
         ctx.error(Code.SIGNATURE, name, "main", "function cannot take any parameter(s)")
     if name.text == "main" and function.result not in (VOID, ERROR):
-        ctx.error(Code.SIGNATURE, node.result, function.result.name, "entry point cannot return a value")
+        ctx.error(
+            Code.SIGNATURE, node.result, function.result.name, "entry point cannot return a value"
+        )
     ctx.function, ctx.has_returned = function, False
     ctx.open_scope()
     for parameter in parameters:
         names.declare(ctx, syntax.Word((parameter.start, parameter.end), parameter.name), parameter)
     # Only in ES 100 may a body declare a parameter's name again.
     is_own_scope = ctx.dialect.version == 100
-    checked = [statements.compound(ctx, body)] if is_own_scope else statements.sequence(ctx, body.items)
+    checked = (
+        [statements.compound(ctx, body)] if is_own_scope else statements.sequence(ctx, body.items)
+    )
     ctx.close_scope()
     if not ctx.has_returned and function.result not in (VOID, ERROR) and not ctx.result.is_damaged:
         ctx.error(Code.RETURN, name, "", f"function does not return a value: {name.text}")

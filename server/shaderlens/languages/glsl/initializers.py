@@ -38,7 +38,9 @@ def _check_storage(ctx: Context, variable: Variable, value: Expression) -> None:
         variable.value = value.value
         variable.specialized = value.specialized or "constant_id" in layout
         if value.specialized and "constant_id" in layout:
-            ctx.error(Code.NOT_CONSTANT, value, "constant_id", "the default must not be specialized")
+            ctx.error(
+                Code.NOT_CONSTANT, value, "constant_id", "the default must not be specialized"
+            )
     elif storage == "const" and ctx.is_global:
         ctx.error(Code.NOT_CONSTANT, value, "=", "global const initializers must be constant")
         variable.type = ERROR
@@ -59,7 +61,9 @@ def _value(ctx: Context, type: Type, node: syntax.Node, token: str) -> Expressio
         return _list(ctx, type, node)
     value = ctx.operand(node)
     if is_unsized(value.type):
-        return ctx.reject(Code.INITIALIZER, value, "[]", "array initializer must be sized", (value,))
+        return ctx.reject(
+            Code.INITIALIZER, value, "[]", "array initializer must be sized", (value,)
+        )
     if type.has_specialized_size and type != value.type:
         reason = "can't use with types containing arrays sized with a specialization constant"
         return ctx.reject(Code.INITIALIZER, value, "initializer", reason, (value,))
@@ -68,7 +72,13 @@ def _value(ctx: Context, type: Type, node: syntax.Node, token: str) -> Expressio
 
 def _list(ctx: Context, type: Type, node: syntax.InitializerList) -> Expression:
     count = len(node.items)
-    wanted = count if is_unsized(type) else len(type.members) if isinstance(type, Struct) else type.length
+    wanted = (
+        count
+        if is_unsized(type)
+        else len(type.members)
+        if isinstance(type, Struct)
+        else type.length
+    )
     if count != wanted or not count:
         if type.base is not ERROR:
             reason = f"wrong number of {_part_name(type)}: `{type}` takes {wanted or 'none'}"

@@ -40,15 +40,27 @@ def _check_uninterpolated(ctx: Context, variable: Variable) -> None:
     dialect, (storage, _, flags, _) = ctx.dialect, variable.qualifiers
     is_read = (dialect.stage, storage) == (Stage.FRAGMENT, "in")
     is_written = (dialect.stage, storage, dialect.version) == (Stage.VERTEX, "out", 300)
-    if ctx.require(features.INTEGER_INTERFACE, variable) and (is_read or is_written) and "flat" not in flags:
-        ctx.error(Code.QUALIFIER, variable, variable.type.base.name, f"must be qualified as flat {storage}")
+    if (
+        ctx.require(features.INTEGER_INTERFACE, variable)
+        and (is_read or is_written)
+        and "flat" not in flags
+    ):
+        ctx.error(
+            Code.QUALIFIER,
+            variable,
+            variable.type.base.name,
+            f"must be qualified as flat {storage}",
+        )
 
 
 def _check_patch(ctx: Context, variable: Variable) -> None:
     storage, _, flags, _ = variable.qualifiers
     reason = {
         (Stage.TESSELLATION_CONTROL, "in"): "can only use on output in tessellation-control shader",
-        (Stage.TESSELLATION_EVALUATION, "out"): "can only use on input in tessellation-evaluation shader",
+        (
+            Stage.TESSELLATION_EVALUATION,
+            "out",
+        ): "can only use on input in tessellation-evaluation shader",
     }.get((ctx.dialect.stage or Stage.VERTEX, storage))
     if flags & INTERPOLATION:
         reason = "cannot use interpolation qualifiers with patch"
@@ -91,7 +103,9 @@ def _varying(ctx: Context, variable: Variable) -> None:
         "an array of arrays": len(dimensions(type)) > 1,
         "an array of structures": members and type is not base,
         "a structure that contains an array": members and base.has_array,
-        "a structure that contains a structure": any(isinstance(each.type, Struct) for each in members),
+        "a structure that contains a structure": any(
+            isinstance(each.type, Struct) for each in members
+        ),
     }
     if what := next((what for what, applies in forbidden.items() if applies), None):
         ctx.error(Code.TYPE, variable, storage, f"cannot be {what} in ES")
@@ -104,7 +118,8 @@ def _fragment_output(ctx: Context, variable: Variable) -> None:
         "cannot be a structure": isinstance(base, Struct),
         "cannot be a matrix": base.is_matrix,
         "cannot contain a double": DOUBLE in base.kinds(),
-        "cannot be an array of arrays in ES": ctx.dialect.is_es and len(dimensions(variable.type)) > 1,
+        "cannot be an array of arrays in ES": ctx.dialect.is_es
+        and len(dimensions(variable.type)) > 1,
         "can't use auxiliary qualifier on a fragment output": flags & AUXILIARY,
         "can't use interpolation qualifier on a fragment output": flags & INTERPOLATION,
     }
@@ -144,7 +159,10 @@ def check_vertex_counts(ctx: Context, storage: str, at: Located, latest_only: bo
             token = state.mode(ctx, "in", "primitive")
             reason = f"inconsistent input primitive for array size of {name}"
         elif storage == "out":
-            token, reason = "vertices", f"inconsistent output number of vertices for array size of {name}"
+            token, reason = (
+                "vertices",
+                f"inconsistent output number of vertices for array size of {name}",
+            )
         else:
             token = "[]"
             reason = "tessellation input array size must be gl_MaxPatchVertices or implicitly sized"

@@ -35,7 +35,9 @@ def _attributed(ctx: Context, node: syntax.Attributed) -> nodes.Node:
     ctx.require(features.ATTRIBUTES, node.attributes[0])
     statement: nodes.Node = ctx.check(node.statement)
     if isinstance(statement, nodes.Statement):
-        statement.attributes = [each.text for each in node.attributes if isinstance(each, syntax.Word)]
+        statement.attributes = [
+            each.text for each in node.attributes if isinstance(each, syntax.Word)
+        ]
     return statement
 
 
@@ -82,7 +84,9 @@ def check_chunk(env: Environment, text: str, parsed: Parsed) -> Checked:
 
 
 def _account_for_damage(ctx: Context, text: str, parsed: Parsed) -> None:
-    suspects = {name for start, end in parsed.damaged for name in re.findall(r"\w+", text[start:end])}
+    suspects = {
+        name for start, end in parsed.damaged for name in re.findall(r"\w+", text[start:end])
+    }
     if not any(isinstance(each, syntax.Function) and each.body for each in parsed.declarations):
         for name in suspects:
             state.excuse(ctx, name)

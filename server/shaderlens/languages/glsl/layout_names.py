@@ -60,7 +60,9 @@ def layout_name(name: str, dialect: Dialect) -> LayoutName | None:
     """The row for the dialect's stage, whether or not its version has it."""
     rows = _table().get(name.lower(), ())
     in_stage = [row for row in rows if gate(row.where).obstacle(dialect) != "stage"]
-    return next((row for row in in_stage if gate(row.where).allows(dialect)), None) or next(iter(in_stage), None)
+    return next((row for row in in_stage if gate(row.where).allows(dialect)), None) or next(
+        iter(in_stage), None
+    )
 
 
 def read_layout(ctx: Context, node: syntax.Layout) -> Iterator[tuple[str, Any, syntax.Word]]:
@@ -76,7 +78,9 @@ def read_layout(ctx: Context, node: syntax.Layout) -> Iterator[tuple[str, Any, s
             yield entry.key, value, word
 
 
-def _report_unknown(ctx: Context, word: syntax.Word, has_value: bool, entry: LayoutName | None) -> None:
+def _report_unknown(
+    ctx: Context, word: syntax.Word, has_value: bool, entry: LayoutName | None
+) -> None:
     if entry or not state.is_excused(ctx, word.text):
         reason = (
             "there is no such layout identifier for this stage taking an assigned value"
@@ -98,7 +102,9 @@ def _value(ctx: Context, name: str, argument: syntax.Node) -> int | None:
     value: int = node.fixed_value[0]
     least, most = _range(name)
     if value < least:
-        ctx.error(Code.LAYOUT, node, name, f"must be at least {least}" if least else "cannot be negative")
+        ctx.error(
+            Code.LAYOUT, node, name, f"must be at least {least}" if least else "cannot be negative"
+        )
     elif value > most:
         ctx.error(Code.RESOURCE_LIMIT, node, name, f"{name} is too large", f"the limit is {most}")
     elif name == "align" and value.bit_count() != 1:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 from shaderlens.builtins.variables import limit
 from shaderlens.check.context import Context
 from shaderlens.diagnostics.codes import Code
@@ -27,7 +29,7 @@ _ONLY_ON = {
 }
 
 
-def placed_layout(ctx: Context, written: Written, storage: str, place: str) -> dict[str, object]:
+def placed_layout(ctx: Context, written: Written, storage: str, place: str) -> dict[str, Any]:
     """Reports the qualifiers that do not belong here, and returns the rest."""
     kept = {}
     for key, word in written.layout_words.items():
@@ -37,7 +39,9 @@ def placed_layout(ctx: Context, written: Written, storage: str, place: str) -> d
             reason = "can only apply to " + " or ".join(f"'{each}'" for each in entry.storages)
         elif place not in entry.places:
             standalone = entry.places == ["default"]
-            reason = "can only apply to a standalone qualifier" if standalone else _WRONG_PLACE[place]
+            reason = (
+                "can only apply to a standalone qualifier" if standalone else _WRONG_PLACE[place]
+            )
         else:
             kept[key] = written.layout[key]
             continue
@@ -75,8 +79,14 @@ def _check_binding(ctx: Context, variable: Variable) -> None:
     elif "binding" not in layout:
         if is_counter:
             ctx.error(Code.LAYOUT, variable, "atomic_uint", "layout(binding=X) is required")
-        elif not ctx.dialect.target.assigns_bindings and (is_block(type) or isinstance(base, Opaque)):
-            what = "uniform/buffer blocks require" if is_block(type) else "sampler/texture/image requires"
+        elif not ctx.dialect.target.assigns_bindings and (
+            is_block(type) or isinstance(base, Opaque)
+        ):
+            what = (
+                "uniform/buffer blocks require"
+                if is_block(type)
+                else "sampler/texture/image requires"
+            )
             ctx.error(Code.LAYOUT, variable, "binding", f"{what} layout(binding=X)")
     elif not is_block(type) and not isinstance(base, Opaque):
         reason = "requires block, or sampler/image, or atomic-counter type"
@@ -86,7 +96,9 @@ def _check_binding(ctx: Context, variable: Variable) -> None:
     elif isinstance(base, Opaque) and "spirv" not in ctx.dialect.target.apis:
         units = "gl_MaxCombinedTextureImageUnits"
         if layout["binding"] + element_count(type) > limit(units):
-            ctx.error(Code.RESOURCE_LIMIT, variable, "binding", f"sampler binding not less than {units}")
+            ctx.error(
+                Code.RESOURCE_LIMIT, variable, "binding", f"sampler binding not less than {units}"
+            )
 
 
 def check_counter_binding(ctx: Context, binding: int, at: Located) -> None:
@@ -123,9 +135,17 @@ def _check_format(ctx: Context, variable: Variable, image: Opaque) -> None:
     if format is None:
         if "writeonly" not in flags:
             ctx.require(features.FORMATLESS_IMAGE, variable)
-    elif image.texel is not (UINT if format.endswith("ui") else INT if format[-1] == "i" else FLOAT):
-        ctx.error(Code.LAYOUT, variable, format, f"does not apply to {_TEXEL_NAMES[image.texel]} images")
-    elif ctx.dialect.is_es and format not in _ATOMIC_FORMATS and not flags & {"readonly", "writeonly"}:
+    elif image.texel is not (
+        UINT if format.endswith("ui") else INT if format[-1] == "i" else FLOAT
+    ):
+        ctx.error(
+            Code.LAYOUT, variable, format, f"does not apply to {_TEXEL_NAMES[image.texel]} images"
+        )
+    elif (
+        ctx.dialect.is_es
+        and format not in _ATOMIC_FORMATS
+        and not flags & {"readonly", "writeonly"}
+    ):
         reason = "format requires readonly or writeonly memory qualifier"
         ctx.error(Code.LAYOUT, variable, format, reason)
 
@@ -135,9 +155,14 @@ def counter_offset(ctx: Context, binding: int, offset: int | None, size: int, at
     if offset is None:
         offset = state.mode(ctx, "counter", str(binding)) or 0
     if offset % 4:
-        ctx.error(Code.LAYOUT, at, "offset", f"atomic counters offset should align based on 4: {offset}")
+        ctx.error(
+            Code.LAYOUT, at, "offset", f"atomic counters offset should align based on 4: {offset}"
+        )
     key = f"#counters {binding}"
-    if any(offset < end and start < offset + size for start, end in state.recalled(ctx, key)) and size:
+    if (
+        any(offset < end and start < offset + size for start, end in state.recalled(ctx, key))
+        and size
+    ):
         ctx.error(Code.OVERLAP, at, "offset", f"atomic counters sharing the same offset: {offset}")
     if size:
         state.remember(ctx, key, (offset, offset + size))

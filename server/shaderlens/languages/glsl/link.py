@@ -31,11 +31,17 @@ _EXCLUSIVE = (("gl_FragColor", "gl_FragData"), ("gl_ClipDistance", "gl_ClipVerte
 
 
 class Linker:
-    def __init__(self, parts: list[Part], values: Mapping[str, Any], dialect: Dialect, entry: str) -> None:
+    def __init__(
+        self, parts: list[Part], values: Mapping[str, Any], dialect: Dialect, entry: str
+    ) -> None:
         self._parts = parts
         self._values = values
         self._dialect = dialect
-        self._entry: Signature = (entry, ())
+        # With no function of that name, `main` is compiled under it.
+        is_renamed = (
+            state.body_key((entry, ())) not in values and state.body_key(("main", ())) in values
+        )
+        self.entry: Signature = ("main" if is_renamed else entry, ())
 
     def problems(self, lack: Severity | None) -> Iterator[Problem]:
         """`lack` is how bad it is to lack what another file of the stage could supply."""
@@ -57,7 +63,7 @@ class Linker:
         """The functions that the entry point or a global's initializer leads to, and a call of each."""
         definitions = self.definitions()
         pending = [part for part in self._parts if part[1].calls and not _defines(part[1])]
-        pending += [definitions[self._entry][::2]] if self._entry in definitions else []
+        pending += [definitions[self.entry][::2]] if self.entry in definitions else []
         found: dict[Signature, tuple[int, Located]] = {}
         while pending:
             base, checked = pending.pop()
@@ -92,12 +98,14 @@ class Linker:
                 yield from visit(signature, set())
 
     def _check_presence(self, stage: Stage, lack: Severity) -> Iterator[Problem]:
-        if state.body_key(self._entry) not in self._values:
+        if state.body_key(self.entry) not in self._values:
             reason = "Missing entry point: Each stage requires one entry point"
-            yield Problem(Code.ENTRY_POINT, 0, 1, self._entry[0], reason, lack)
+            yield Problem(Code.ENTRY_POINT, 0, 1, self.entry[0], reason, lack)
         for key, what in _NEEDED_MODES.get(stage, {}).items():
             if state.MODE + key not in self._values:
-                yield Problem(Code.LINK, 0, 1, "layout", f"At least one shader must specify {what}", lack)
+                yield Problem(
+                    Code.LINK, 0, 1, "layout", f"At least one shader must specify {what}", lack
+                )
 
     def _check_interface(self) -> Iterator[Problem]:
         for one, other in _EXCLUSIVE:
@@ -106,7 +114,9 @@ class Linker:
         outputs = self._values.get(state.FRAGMENT_OUTPUTS, ())
         for name in _EXCLUSIVE[0]:
             if self._is_used(name) and any(self._is_used(each.name) for each in outputs):
-                yield self._at_use(name, "Cannot use gl_FragColor or gl_FragData when using user-defined outputs")
+                yield self._at_use(
+                    name, "Cannot use gl_FragColor or gl_FragData when using user-defined outputs"
+                )
         unlocated = [each for each in outputs if "location" not in each.qualifiers.layout]
         if self._dialect.is_es and len(outputs) > 1 and unlocated:
             reason = "when more than one fragment shader output, all must have location qualifiers"
@@ -130,7 +140,11 @@ class Linker:
             if isinstance(node, Reference) and node.root.name == name
         )
         base, use = next(uses, (0, None))
-        return _problem(Code.LINK, base, use, name, reason) if use else Problem(Code.LINK, 0, 1, name, reason)
+        return (
+            _problem(Code.LINK, base, use, name, reason)
+            if use
+            else Problem(Code.LINK, 0, 1, name, reason)
+        )
 
 
 def _defines(checked: Checked) -> bool:

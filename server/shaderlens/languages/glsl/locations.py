@@ -45,7 +45,9 @@ def check_location(ctx: Context, variable: Variable) -> None:
     elif "location" in layout:
         _claim(ctx, variable, type)
     elif storage != "uniform" and not ctx.dialect.target.assigns_locations:
-        ctx.error(Code.LAYOUT, variable, "location", "SPIR-V requires location for user input/output")
+        ctx.error(
+            Code.LAYOUT, variable, "location", "SPIR-V requires location for user input/output"
+        )
 
 
 def _require_location_feature(ctx: Context, variable: Variable) -> None:
@@ -64,7 +66,9 @@ def _claim(ctx: Context, variable: Variable, type: Type) -> None:
     storage, _, flags, layout = variable.qualifiers
     dialect, first = ctx.dialect, layout["location"]
     count = location_count(type, per_value=storage == "uniform")
-    if (dialect.stage, storage) == (Stage.FRAGMENT, "out") and first + count > limit("gl_MaxDrawBuffers"):
+    if (dialect.stage, storage) == (Stage.FRAGMENT, "out") and first + count > limit(
+        "gl_MaxDrawBuffers"
+    ):
         ctx.error(Code.RESOURCE_LIMIT, variable, "location", "too large for fragment output")
     start, width = layout.get("component", 0), _component_count(ctx, variable, type.base)
     # On the desktop, OpenGL lets vertex inputs alias.
@@ -73,7 +77,9 @@ def _claim(ctx: Context, variable: Variable, type: Type) -> None:
     kinds = {(kind.is_float, kind.bits) for kind in type.kinds()}
     for step in range(min(count, _MAX_LOCATIONS)):
         spills = width > 4 and step % 2
-        claim = _Claim(range(start, start + width - 4 * spills), (kinds, flags & (INTERPOLATION | AUXILIARY)))
+        claim = _Claim(
+            range(start, start + width - 4 * spills), (kinds, flags & (INTERPOLATION | AUXILIARY))
+        )
         key = f"#location {storage} {layout.get('index', 0)} {first + step}"
         if reason := _clash(claim, state.recalled(ctx, key), first + step):
             ctx.error(Code.OVERLAP, variable, "location", reason)

@@ -43,7 +43,12 @@ _ONLY_ONE = {
     "storage": "too many storage qualifiers",
     "precision": "only one precision qualifier allowed",
 }
-_STORAGE_PAIRS = {("const", "in"): "const", ("in", "const"): "const", ("in", "out"): "inout", ("out", "in"): "inout"}
+_STORAGE_PAIRS = {
+    ("const", "in"): "const",
+    ("in", "const"): "const",
+    ("in", "out"): "inout",
+    ("out", "in"): "inout",
+}
 
 
 class Written:
@@ -96,7 +101,9 @@ def _check_place(ctx: Context, written: Written, word: syntax.Word, kind: str) -
 def _add(ctx: Context, written: Written, word: syntax.Word, kind: str) -> None:
     written.words.append((word, kind))
     if kind == "storage":
-        written.storage = _STORAGE_PAIRS.get((written.storage, word.text), written.storage or word.text)
+        written.storage = _STORAGE_PAIRS.get(
+            (written.storage, word.text), written.storage or word.text
+        )
     elif kind == "precision":
         written.precision = PRECISION_NAMES.index(word.text)
     elif kind == "subroutine":

@@ -50,9 +50,15 @@ def _may_redeclare(ctx: Context, old: Variable) -> bool:
         return "GL_ARB_separate_shader_objects" in dialect.extensions and dialect.version <= 140
     if old.name in _FRAGMENT_SETTINGS or _COLORS.fullmatch(old.name):
         return features.VARIABLE_REDECLARATION.is_in(dialect) or not dialect.extensions.isdisjoint(
-            ("GL_EXT_conservative_depth", "GL_ARB_conservative_depth", "GL_ARB_fragment_coord_conventions")
+            (
+                "GL_EXT_conservative_depth",
+                "GL_ARB_conservative_depth",
+                "GL_ARB_fragment_coord_conventions",
+            )
         )
-    return isinstance(old.type, Array) and (old.name in _SIZE_LIMITS or old.semantic == "SampleMask")
+    return isinstance(old.type, Array) and (
+        old.name in _SIZE_LIMITS or old.semantic == "SampleMask"
+    )
 
 
 def _builtin(ctx: Context, old: Variable, new: Variable) -> Variable:
@@ -78,7 +84,9 @@ def _requalified(ctx: Context, old: Variable, new: Variable) -> Variable:
 
 
 def _check_type(ctx: Context, old: Type, new: Variable) -> None:
-    if sized_like(old, new.type) != sized_like(new.type, old) or (old.length and is_unsized(new.type)):
+    if sized_like(old, new.type) != sized_like(new.type, old) or (
+        old.length and is_unsized(new.type)
+    ):
         ctx.error(Code.REDECLARATION, new, "redeclaration", f"cannot change the type of {new.name}")
 
 
@@ -90,11 +98,17 @@ def redeclare_block(ctx: Context, block: Variable, at: Located) -> list[Variable
     old = names.find(ctx, block.name) if block.name else None
     originals = {each.name: each for each in _original_members(ctx, base.name, storage, old)}
     if not originals or (block.name and not old):
-        reason = "no declaration found for redeclaration" if base.name == PER_VERTEX else "cannot redeclare block"
+        reason = (
+            "no declaration found for redeclaration"
+            if base.name == PER_VERTEX
+            else "cannot redeclare block"
+        )
         ctx.error(Code.REDECLARATION, at, block.name or base.name, reason)
         return []
     key = f"#block {storage} {base.name}"
-    if ctx.env.get(key) or any(state.is_used(ctx, name) for name in ([block.name] if old else originals)):
+    if ctx.env.get(key) or any(
+        state.is_used(ctx, name) for name in ([block.name] if old else originals)
+    ):
         reason = "can only redeclare a built-in block once, and before any use"
         ctx.error(Code.REDECLARATION, at, base.name, reason)
         return []
@@ -104,7 +118,9 @@ def redeclare_block(ctx: Context, block: Variable, at: Located) -> list[Variable
         if member.name in originals:
             members.append(_requalified(ctx, originals.pop(member.name), member))
         else:
-            ctx.error(Code.REDECLARATION, member, base.name, "block redeclaration has extra members")
+            ctx.error(
+                Code.REDECLARATION, member, base.name, "block redeclaration has extra members"
+            )
     if old:
         type = Array(Struct(base.name, members, is_block=True), block.type.length)
         return [old.redeclared(type, block.qualifiers, block)]
@@ -124,4 +140,6 @@ def _original_members(ctx: Context, block: str, storage: str, old: object) -> li
     else:
         candidates = [each.name for each in vertex_members(ctx.dialect) if block == PER_VERTEX]
     found = [names.find(ctx, name) for name in candidates]
-    return [each for each in found if isinstance(each, Variable) and each.qualifiers.storage == storage]
+    return [
+        each for each in found if isinstance(each, Variable) and each.qualifiers.storage == storage
+    ]

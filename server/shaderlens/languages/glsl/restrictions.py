@@ -47,7 +47,11 @@ def _write(ctx: Context, node: Expression) -> None:
     root = target.root
     if root is None or root.qualifiers.storage != "out":
         return
-    if root.semantic == "FragDepth" and ctx.dialect.is_es and state.mode(ctx, "in", "early_fragment_tests"):
+    if (
+        root.semantic == "FragDepth"
+        and ctx.dialect.is_es
+        and state.mode(ctx, "in", "early_fragment_tests")
+    ):
         reason = "l-value required (can't modify gl_FragDepth if using early_fragment_tests)"
         ctx.error(Code.NOT_WRITABLE, target, root.name, reason)
     if is_per_vertex(root, ctx.dialect.stage):

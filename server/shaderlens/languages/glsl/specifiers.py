@@ -63,7 +63,9 @@ def _named(ctx: Context, word: syntax.Word) -> Type:
     return type or ERROR
 
 
-def with_sizes(ctx: Context, type: Type, sizes: list[syntax.ArraySize], at: Located | None = None) -> Type:
+def with_sizes(
+    ctx: Context, type: Type, sizes: list[syntax.ArraySize], at: Located | None = None
+) -> Type:
     if not sizes:
         return type
     if len(sizes) > 1 or isinstance(type, Array):
@@ -112,7 +114,9 @@ def _struct(ctx: Context, node: syntax.Struct) -> Struct:
         written = read_qualifiers(ctx, group.qualifiers)
         for word, kind in written.words:
             if kind in _NOT_ON_MEMBERS:
-                ctx.error(Code.QUALIFIER, word, group.declarators[0].name.text, _NOT_ON_MEMBERS[kind])
+                ctx.error(
+                    Code.QUALIFIER, word, group.declarators[0].name.text, _NOT_ON_MEMBERS[kind]
+                )
         for member in add_members(ctx, group, written, Qualifiers("global"), members):
             require_sizes(ctx, member.type, member)
     struct = Struct(node.name.text if node.name else "structure", list(members.values()))
@@ -198,5 +202,7 @@ def precision_statement(ctx: Context, node: syntax.DefaultPrecision) -> None:
     elif type in (FLOAT_TYPE, INT_TYPE) or isinstance(type, Opaque):
         ctx.bind(f"#precision {type.name}", precision)
     elif type is not ERROR:
-        reason = "cannot apply precision statement to this type; use 'float', 'int' or a sampler type"
+        reason = (
+            "cannot apply precision statement to this type; use 'float', 'int' or a sampler type"
+        )
         ctx.error(Code.PRECISION, node.type, type.name, reason)

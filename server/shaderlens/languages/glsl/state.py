@@ -13,6 +13,7 @@ from shaderlens.target.stage import Stage
 MODE = "#layout "
 FRAGMENT_OUTPUTS = "#outputs"
 PUSH_CONSTANTS = "#push constants"
+HAS_VERSION = "#version"
 INCOMPLETE = "#incomplete"
 """Text that we could not read may have declared anything."""
 
@@ -37,7 +38,9 @@ def modes_of(values: Mapping[str, Any]) -> dict[str, Any]:
     return {key.removeprefix(MODE): value for key, value in values.items() if key.startswith(MODE)}
 
 
-def vertex_count(stage: Stage | None, storage: str, primitive: str | None, vertices: int | None) -> int:
+def vertex_count(
+    stage: Stage | None, storage: str, primitive: str | None, vertices: int | None
+) -> int:
     """How long per-vertex arrays are, or 0 if no declaration has said yet."""
     if stage is Stage.GEOMETRY:
         return PRIMITIVE_SIZES.get(primitive or "", 0)

@@ -50,19 +50,28 @@ def set_stride(ctx: Context, layout: Mapping[str, Any], buffer: int, at: Located
         if earlier is None:
             state.set_mode(ctx, "out", f"xfb_stride {buffer}", layout["xfb_stride"])
         elif earlier != layout["xfb_stride"]:
-            ctx.error(Code.LAYOUT, at, "xfb_stride", f"all stride settings must match for xfb buffer {buffer}")
+            ctx.error(
+                Code.LAYOUT,
+                at,
+                "xfb_stride",
+                f"all stride settings must match for xfb buffer {buffer}",
+            )
 
 
 def _claim(ctx: Context, variable: Variable, buffer: int) -> None:
     start = variable.qualifiers.layout["xfb_offset"]
     alignment, size, _, _ = extent(variable.type, _PACKED)
     taken = state.mode(ctx, "out", f"xfb_ranges {buffer}") or ()
-    overlaps = [max(start, first) for first, end, _ in taken if start < end and first < start + size]
+    overlaps = [
+        max(start, first) for first, end, _ in taken if start < end and first < start + size
+    ]
     if is_unsized(variable.type):
         ctx.error(Code.LAYOUT, variable, "xfb_offset", f"unsized array in buffer {buffer}")
     elif overlaps:
         reason = f"overlapping offsets at offset {overlaps[0]} in buffer {buffer}"
         ctx.error(Code.OVERLAP, variable, "xfb_offset", reason)
     elif start % alignment:
-        ctx.error(Code.LAYOUT, variable, "xfb_offset", "must be a multiple of size of first component")
+        ctx.error(
+            Code.LAYOUT, variable, "xfb_offset", "must be a multiple of size of first component"
+        )
     state.set_mode(ctx, "out", f"xfb_ranges {buffer}", (*taken, (start, start + size, alignment)))

@@ -36,9 +36,13 @@ def declare_variables(ctx: Context, node: syntax.Variables) -> nodes.Declaration
     qualifiers = Qualifiers(storage, resolve_precision(ctx, written, base, node.type))
     if written is not NOTHING_WRITTEN:
         layout = layouts.placed_layout(ctx, written, storage, "variable")
-        qualifiers = qualifiers._replace(flags=written.flags, layout=output_defaults(ctx, storage) | layout)
+        qualifiers = qualifiers._replace(
+            flags=written.flags, layout=output_defaults(ctx, storage) | layout
+        )
         check_memory_qualifiers(ctx, written, base)
-    return nodes.Declarations(node, [_declare(ctx, base, qualifiers, each) for each in node.declarators])
+    return nodes.Declarations(
+        node, [_declare(ctx, base, qualifiers, each) for each in node.declarators]
+    )
 
 
 def storage_of(ctx: Context, written: Written) -> Storage:
@@ -71,7 +75,12 @@ def _declare(
     variable = Variable(name.text, declared_type(ctx, base, declarator), qualifiers, name)
     initializer = initialize(ctx, variable, declarator.value) if declarator.value else None
     if initializer is None and qualifiers.storage == "const":
-        ctx.error(Code.INITIALIZER, name, name.text, "variables with qualifier 'const' must be initialized")
+        ctx.error(
+            Code.INITIALIZER,
+            name,
+            name.text,
+            "variables with qualifier 'const' must be initialized",
+        )
         variable.type = ERROR
     if variable.type.base.name == "atomic_uint":
         _place_counter(ctx, variable)
@@ -82,7 +91,12 @@ def _declare(
     else:
         names.check_new_name(ctx, name)
         names.declare(ctx, name, variable)
-    if variable.type.has_array or variable.type.has_opaque or qualifiers.storage != "local" or qualifiers.flags:
+    if (
+        variable.type.has_array
+        or variable.type.has_opaque
+        or qualifiers.storage != "local"
+        or qualifiers.flags
+    ):
         _check(ctx, variable)
     ctx.result.declared.append(variable)
     return nodes.Declare(variable, initializer)
@@ -92,7 +106,9 @@ def _check(ctx: Context, variable: Variable) -> None:
     storage, type = variable.qualifiers.storage, variable.type
     if type.base is ERROR:
         return
-    may_be_open = not ctx.dialect.is_es or variable.is_builtin or is_per_vertex(variable, ctx.dialect.stage)
+    may_be_open = (
+        not ctx.dialect.is_es or variable.is_builtin or is_per_vertex(variable, ctx.dialect.stage)
+    )
     require_sizes(ctx, type, variable, outer_too=not may_be_open or type.base.name == "atomic_uint")
     if type.has_opaque and storage != "uniform":
         reason = "sampler/image types can only be used in uniform variables or function parameters"
@@ -123,5 +139,7 @@ def _place_counter(ctx: Context, variable: Variable) -> None:
     layout = variable.qualifiers.layout
     if "binding" in layout:
         size = 4 * element_count(variable.type)
-        offset = layouts.counter_offset(ctx, layout["binding"], layout.get("offset"), size, variable)
+        offset = layouts.counter_offset(
+            ctx, layout["binding"], layout.get("offset"), size, variable
+        )
         variable.qualifiers = variable.qualifiers._replace(layout={**layout, "offset": offset})

@@ -41,7 +41,10 @@ class Version(NamedTuple):
 
     @property
     def suits_vulkan(self) -> bool:
-        return self.number >= (310 if self.profile == "es" else 140) and self.profile != "compatibility"
+        return (
+            self.number >= (310 if self.profile == "es" else 140)
+            and self.profile != "compatibility"
+        )
 
 
 def parse_version(arguments: str) -> Version:

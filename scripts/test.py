@@ -1,0 +1,59 @@
+"""Installs the test tools into `.tools`, then runs pytest with the arguments given."""
+
+import hashlib
+import os
+import shutil
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[1]
+VENV = ROOT / ".tools" / "venv"
+CONDA = ROOT / ".tools" / "conda"
+VENV_BIN = VENV / ("Scripts" if os.name == "nt" else "bin")
+CONDA_BIN = CONDA / "Library" / "bin" if os.name == "nt" else CONDA / "bin"
+
+PROGRAMS = ["glslang=16.6.0", "spirv-tools=2026.4", "tree-sitter-cli=0.26.7", "nvim=0.12"]
+DRIVER = ["mesa-lavapipe", "libvulkan-loader"]
+
+
+def install_once(folder: Path, recipe: bytes, command: list[str]) -> bool:
+    stamp, digest = folder / "recipe.sha256", hashlib.sha256(recipe).hexdigest()
+    if stamp.exists() and stamp.read_text() == digest:
+        return True
+    print(f"Installing into {folder.relative_to(ROOT)}", flush=True)
+    succeeded = subprocess.run(command, cwd=ROOT).returncode == 0
+    if succeeded:
+        stamp.write_text(digest)
+    return succeeded
+
+
+def install_project() -> None:
+    if not VENV.exists():
+        venv.create(VENV, with_pip=True)
+    inputs = (ROOT / "pyproject.toml", ROOT / "grammar" / "glsl" / "src" / "parser.c")
+    command = [str(VENV_BIN / "python"), "-m", "pip", "install", "--quiet", "--editable", ".[dev]"]
+    if not install_once(VENV, b"".join(path.read_bytes() for path in inputs), command):
+        sys.exit("The project could not be installed. It needs Python 3.11 and a C compiler.")
+
+
+def install_programs() -> None:
+    manager = next(filter(None, map(shutil.which, ("micromamba", "mamba", "conda"))), None)
+    packages = PROGRAMS + DRIVER * (sys.platform == "linux")
+    options = ["--yes", "--quiet", "--prefix", str(CONDA), "--override-channels", "-c", "conda-forge"]
+    recipe = " ".join(packages).encode()
+    if not manager or not install_once(CONDA, recipe, [manager, "create", *options, *packages]):
+        print("Without micromamba and conda-forge, tests that need a missing program will skip.")
+
+
+def main() -> int:
+    install_project()
+    install_programs()
+    path = os.pathsep.join((str(VENV_BIN), str(CONDA_BIN), os.environ["PATH"]))
+    command = [str(VENV_BIN / "python"), "-m", "pytest", *sys.argv[1:]]
+    return subprocess.run(command, cwd=ROOT, env={**os.environ, "PATH": path}).returncode
+
+
+if __name__ == "__main__":
+    sys.exit(main())

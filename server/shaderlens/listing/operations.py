@@ -1,0 +1,82 @@
+"""What glslang's tree calls each operation."""
+
+from __future__ import annotations
+
+from shaderlens.model import nodes
+from shaderlens.model.types import Numeric, Opaque, Struct, Type
+
+_BINARY = {
+    "+": "add",
+    "-": "subtract",
+    "*": "component-wise multiply",
+    "/": "divide",
+    "%": "mod",
+    "<<": "left-shift",
+    ">>": "right-shift",
+    "&": "bitwise and",
+    "|": "inclusive-or",
+    "^": "exclusive-or",
+    "==": "Compare Equal",
+    "!=": "Compare Not Equal",
+    "<": "Compare Less Than",
+    ">": "Compare Greater Than",
+    "<=": "Compare Less Than or Equal",
+    ">=": "Compare Greater Than or Equal",
+    "&&": "logical-and",
+    "||": "logical-or",
+    "^^": "logical-xor",
+}
+_ASSIGNMENTS = {
+    "+": "add",
+    "-": "subtract",
+    "*": "multiply",
+    "/": "divide",
+    "%": "mod",
+    "<<": "left shift",
+    ">>": "right shift",
+    "&": "and",
+    "|": "or",
+    "^": "exclusive or",
+}
+_UNARY = {"-": "Negate value", "!": "Negate conditional", "~": "Bitwise not"}
+# By the shapes of the operands: the name of the product, and of its assignment.
+_PRODUCTS = {
+    "vs": ("vector-scale", "vector scale"),
+    "sv": ("vector-scale", ""),
+    "ms": ("matrix-scale", "matrix scale"),
+    "sm": ("matrix-scale", ""),
+    "mv": ("matrix-times-vector", ""),
+    "vm": ("vector-times-matrix", "matrix mult"),
+    "mm": ("matrix-multiply", "matrix mult"),
+}
+
+
+def operation_name(node: nodes.Operation) -> str:
+    symbol = node.operator
+    if isinstance(node, nodes.Increment):
+        return f"{'Pre' if node.is_prefix else 'Post'}-{'Increment' if symbol == '++' else 'Decrement'}"
+    if isinstance(node, nodes.Unary):
+        return _UNARY[symbol]
+    shapes = "".join(_shape(operand.type) for operand in node.operands)
+    product = _PRODUCTS.get(shapes) if symbol == "*" else None
+    if isinstance(node, nodes.Binary):
+        return product[0] if product else _BINARY[symbol]
+    if not symbol:
+        return "move second child to first child"
+    return f"{product[1] if product else _ASSIGNMENTS[symbol]} second child into first child"
+
+
+def _shape(type: Type) -> str:
+    return "m" if type.is_matrix else "v" if type.is_vector else "s"
+
+
+def constructor_name(type: Type) -> str:
+    base = type.base
+    if isinstance(base, Opaque):
+        return "Construct combined texture-sampler"
+    return f"Construct {'structure' if isinstance(base, Struct) else base.name}"
+
+
+def conversion_name(source: Type, target: Type) -> str:
+    assert isinstance(source, Numeric) and isinstance(target, Numeric)
+    return f"Convert {source.kind.name} to {target.kind.name}"

@@ -1,0 +1,257 @@
+"""The typed model as the tree that `glslang -i` prints."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from itertools import groupby
+from typing import Any, NamedTuple
+
+from shaderlens.listing.operations import constructor_name, conversion_name, operation_name
+from shaderlens.listing.types import (
+    TEMPORARY,
+    constant,
+    describe,
+    describe_variable,
+    mangled,
+    scalar_kinds,
+)
+from shaderlens.model import nodes
+from shaderlens.model.nodes import Expression, Node
+from shaderlens.model.program import Program
+from shaderlens.model.symbols import PRECISION_NAMES, Function, Qualifiers, Value, Variable
+from shaderlens.model.types import INT_TYPE, UINT_TYPE, Struct, Type
+
+_MAX_INDENT = 200
+_BRANCHES = {"discard": "Kill", "break": "Break", "continue": "Continue", "return": "Return"}
+
+
+class Line(NamedTuple):
+    text: str
+    children: Iterable[Line | Node] = ()
+
+
+class Tree:
+    def __init__(self, program: Program, locate: Callable[[int], str]) -> None:
+        """`locate` gives `FILE:LINE` for an offset in the preprocessed text."""
+        self._program = program
+        self._locate = locate
+        self._shows_precision = program.dialect.obeys_precision
+        blocks = [each for each in program.variables.values() if not each.name]
+        self._anonymous = {block.key: f"anon@{number}" for number, block in enumerate(blocks)}
+
+    def text(self) -> str:
+        dialect = self._program.dialect
+        lines = [f"Shader version: {dialect.version}"]
+        lines += [f"Requested {name}" for name in sorted(dialect.extensions)]
+        lines.append("0:? Sequence")
+        for base, item in self._program.items:
+            self._write(lines, item, base, 1, "0:?")
+        self._write(lines, Line("Linker Objects", self._linker_objects()), 0, 1, "0:?")
+        return "\n".join(lines) + "\n"
+
+    def _write(
+        self, lines: list[str], item: Line | Node, base: int, depth: int, place: str
+    ) -> None:
+        if isinstance(item, Node):
+            place = self._locate(base + (getattr(item, "mark", None) or item).start)
+            for line in self._lines(item):
+                self._write(lines, line, base, depth, place)
+            return
+        lines.append(f"{place:<4}{'  ' * min(depth, _MAX_INDENT)}{item.text}")
+        for child in item.children:
+            self._write(lines, child, base, depth + 1, place)
+
+    def _lines(self, node: Node) -> Iterable[Line | Node]:
+        if isinstance(node, Expression) and node.fixed_value:
+            return [_constant(node.type, node.fixed_value)]
+        return _RULES[type(node)](self, node)
+
+    def _linker_objects(self) -> Iterator[Line]:
+        declared = {
+            each.variable.key
+            for _, item in self._program.items
+            if isinstance(item, nodes.Declarations)
+            for each in item.statements
+            if isinstance(each, nodes.Declare)
+        }
+        return (
+            self._symbol(each) for key, each in self._program.variables.items() if key in declared
+        )
+
+    # Expressions
+
+    def _symbol(self, variable: Variable) -> Line:
+        variable = self._program.variables.get(variable.key, variable)
+        name = self._anonymous.get(variable.key, variable.name)
+        values = _constant(variable.type, variable.value).children if variable.value else ()
+        return Line(f"'{name}' ({describe_variable(variable, self._shows_precision)})", values)
+
+    def _typed(self, name: str, node: Expression, qualifiers: Qualifiers = TEMPORARY) -> str:
+        if node.specialized and node.value:
+            qualifiers = Qualifiers("const", flags=frozenset(("specialized",)))
+        text = describe(
+            node.type, qualifiers._replace(precision=node.precision), self._shows_precision
+        )
+        if (
+            isinstance(node, nodes.Call)
+            and self._shows_precision
+            and node.operation not in (0, node.precision)
+        ):
+            text += f", operation at {PRECISION_NAMES[node.operation]}"
+        return f"{name} ({text})"
+
+    def _node(self, name: str, node: Expression, qualifiers: Qualifiers = TEMPORARY) -> list[Line]:
+        return [Line(self._typed(name, node, qualifiers), node.operands)]
+
+    def _reference(self, node: nodes.Reference) -> list[Line]:
+        block = node.root.block
+        if block is None or not isinstance(block.type, Struct):
+            return [self._symbol(node.root)]
+        index = _constant(UINT_TYPE, (block.type.indices[node.root.name],))
+        return [self._member(node.root, self._symbol(block), index)]
+
+    def _member(self, member: Variable, *children: Line | Node) -> Line:
+        type = describe_variable(member, self._shows_precision)
+        return Line(f"{member.name}: direct index for structure ({type})", children)
+
+    def _swizzle(self, node: nodes.Swizzle) -> list[Line]:
+        indices = [_constant(INT_TYPE, (each,)) for each in node.components]
+        name, index = (
+            ("direct index", indices[0])
+            if node.type.is_scalar
+            else ("vector swizzle", Line("Sequence", indices))
+        )
+        return [Line(self._typed(name, node), (*node.operands, index))]
+
+    def _operation(self, node: nodes.Operation) -> Iterable[Line | Node]:
+        is_identity = isinstance(node, nodes.Unary) and node.operator == "+"
+        return node.operands if is_identity else self._node(operation_name(node), node)
+
+    def _call(self, node: nodes.Call) -> list[Line]:
+        function = node.function
+        name = (
+            function.builtin.tree_name
+            if function.builtin
+            else f"Function Call: {_signature(function)}"
+        )
+        return self._node(name, node, Qualifiers("global"))
+
+    def _conditional(self, node: nodes.Conditional) -> list[Line]:
+        return [Line(self._typed("Test condition and select", node), _cases(*node.operands))]
+
+    # Statements
+
+    def _sequence(self, node: nodes.Block) -> list[Line]:
+        statements = [each for each in node.statements if not _is_empty(each)]
+        return [Line("Sequence", statements)] if statements else []
+
+    def _declare(self, node: nodes.Declare) -> list[Line]:
+        assert node.initializer is not None
+        variable = node.variable
+        type = describe(
+            variable.type, Qualifiers("local", variable.qualifiers.precision), self._shows_precision
+        )
+        return [
+            Line(
+                f"move second child to first child ({type})",
+                (self._symbol(variable), node.initializer),
+            )
+        ]
+
+    def _definition(self, node: nodes.Definition) -> list[Line]:
+        function = node.function
+        result = describe(
+            function.result, Qualifiers("global", function.precision), self._shows_precision
+        )
+        parameters = Line("Function Parameters: ", [self._symbol(each) for each in node.parameters])
+        return [
+            Line(
+                f"Function Definition: {_signature(function)} ({result})",
+                [parameters, *self._sequence(node)],
+            )
+        ]
+
+    def _loop(self, node: nodes.Loop) -> list[Line]:
+        parts: list[Line | Node] = []
+        test = [*filter(None, (node.declaration, node.condition))]
+        parts += [Line("Loop Condition"), *test] if test else [Line("No loop condition")]
+        parts += [Line("No loop body")] if _is_empty(node.body) else [Line("Loop Body"), node.body]
+        parts += [Line("Loop Terminal Expression"), node.step] if node.step else []
+        loop = Line(f"Loop with condition {'' if node.tests_first else 'not '}tested first", parts)
+        return [Line("Sequence", [node.initializer, loop])] if node.initializer else [loop]
+
+    def _switch(self, node: nodes.Switch) -> list[Line]:
+        groups: list[Line | Node] = []
+        for is_label, run in groupby(node.statements, lambda each: isinstance(each, nodes.Label)):
+            groups += run if is_label else [Line("Sequence", list(run))]
+        return [
+            Line("switch"),
+            Line("condition", [node.selector]),
+            Line("body", [Line("Sequence", groups)]),
+        ]
+
+
+def _constant(type: Type, value: Value) -> Line:
+    return Line(
+        "Constant:",
+        [Line(constant(*each)) for each in zip(value, scalar_kinds(type), strict=False)],
+    )
+
+
+def _signature(function: Function) -> str:
+    return f"{function.name}({''.join(f'{mangled(type)};' for type in function.types)}"
+
+
+def _cases(condition: Node, *branches: Node) -> Iterator[Line | Node]:
+    yield from (Line("Condition"), condition)
+    for name, branch in zip(("true case", "false case"), branches, strict=False):
+        if not _is_empty(branch):
+            yield from (Line(name), branch)
+        elif name == "true case":
+            yield Line("true case is null")
+
+
+def _jump(name: str, node: nodes.Jump) -> list[Line]:
+    return [Line(f"{name} with expression", [node.value]) if node.value else Line(name)]
+
+
+def _is_empty(node: Node) -> bool:
+    if isinstance(node, nodes.Declare):
+        return node.initializer is None or node.variable.qualifiers.storage in ("const", "uniform")
+    return type(node) in (nodes.Block, nodes.Declarations) and all(
+        each is None or _is_empty(each) for each in node.children()
+    )
+
+
+_RULES: dict[type, Callable[[Tree, Any], Iterable[Line | Node]]] = {
+    nodes.Invalid: lambda _, node: [Line("ERROR", node.operands)],
+    nodes.Literal: lambda tree, node: tree._node("Constant:", node),
+    nodes.Reference: Tree._reference,
+    nodes.Field: lambda tree, node: [
+        tree._member(node.member, *node.operands, _constant(INT_TYPE, (node.index,)))
+    ],
+    nodes.Index: lambda tree, node: tree._node(
+        "direct index" if node.operands[1].fixed_value else "indirect index", node
+    ),
+    nodes.Swizzle: Tree._swizzle,
+    nodes.Length: lambda tree, node: tree._node("array length", node),
+    **dict.fromkeys((nodes.Unary, nodes.Increment, nodes.Binary, nodes.Assign), Tree._operation),
+    nodes.Conditional: Tree._conditional,
+    nodes.Comma: lambda tree, node: tree._node("Comma", node),
+    nodes.Convert: lambda tree, node: tree._node(
+        conversion_name(node.operands[0].type, node.type), node
+    ),
+    nodes.Construct: lambda tree, node: tree._node(constructor_name(node.type), node),
+    nodes.Call: Tree._call,
+    nodes.Block: Tree._sequence,
+    nodes.Declarations: Tree._sequence,
+    nodes.Declare: Tree._declare,
+    nodes.Definition: Tree._definition,
+    nodes.If: lambda _, node: [
+        Line("Test condition and select ( temp void)", _cases(node.condition, *node.branches))
+    ],
+    nodes.Loop: Tree._loop,
+    nodes.Switch: Tree._switch,
+    nodes.Label: lambda _, node: _jump(f"{node.keyword}: ", node),
+    nodes.Jump: lambda _, node: _jump(f"Branch: {_BRANCHES[node.keyword]}", node),
+}

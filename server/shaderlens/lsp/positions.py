@@ -1,0 +1,24 @@
+"""The protocol's positions, in the encoding that the client chose."""
+
+from __future__ import annotations
+
+from lsprotocol import types
+
+from shaderlens.source.encoding import from_units, to_units
+from shaderlens.source.text import Source, Span
+
+
+def to_offset(source: Source, position: types.Position, encoding: str) -> int:
+    if position.line >= len(source.lines):
+        return len(source.text)
+    column = from_units(source.lines[position.line], position.character, encoding)
+    return source.line_start(position.line) + column
+
+
+def to_range(span: Span, encoding: str) -> types.Range:
+    source = span.source
+    start, end = (
+        types.Position(line, to_units(source.lines[line], column, encoding))
+        for line, column in map(source.position, (span.start, span.end))
+    )
+    return types.Range(start, end)
