@@ -55,7 +55,9 @@ def compiling(lines: int) -> Row:
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "a.frag").write_text(shader(lines, seed=lines))
         commands = ([sys.executable, "-m", "shaderlens", "compile"], ["glslang", "--quiet", "-V"])
-        runs = [partial(subprocess.run, [*each, "a.frag"], cwd=folder, check=True) for each in commands]
+        runs = [
+            partial(subprocess.run, [*each, "a.frag"], cwd=folder, check=True) for each in commands
+        ]
         ours, theirs = zip(*([seconds(run) for run in runs] for _ in range(15)), strict=True)
     return "Cold compile, whole process", lines, median(ours), median(theirs)
 

@@ -41,7 +41,15 @@ def install_project() -> None:
 def install_programs() -> None:
     manager = next(filter(None, map(shutil.which, ("micromamba", "mamba", "conda"))), None)
     packages = PROGRAMS + DRIVER * (sys.platform == "linux")
-    options = ["--yes", "--quiet", "--prefix", str(CONDA), "--override-channels", "-c", "conda-forge"]
+    options = [
+        "--yes",
+        "--quiet",
+        "--prefix",
+        str(CONDA),
+        "--override-channels",
+        "-c",
+        "conda-forge",
+    ]
     recipe = " ".join(packages).encode()
     if not manager or not install_once(CONDA, recipe, [manager, "create", *options, *packages]):
         print("Without micromamba and conda-forge, tests that need a missing program will skip.")

@@ -75,7 +75,33 @@ def _extract(value: int, offset: int, bits: int) -> int:
 _EACH: dict[str, Callable[..., Scalar]] = {
     **{
         name: getattr(math, name)
-        for name in ["radians", "degrees", "sin", "cos", "tan", "asin", "acos", "sinh", "cosh", "tanh", "asinh", "acosh", "atanh", "pow", "exp", "exp2", "log", "log2", "sqrt", "floor", "ceil", "trunc", "isnan", "isinf", "ldexp"]
+        for name in [
+            "radians",
+            "degrees",
+            "sin",
+            "cos",
+            "tan",
+            "asin",
+            "acos",
+            "sinh",
+            "cosh",
+            "tanh",
+            "asinh",
+            "acosh",
+            "atanh",
+            "pow",
+            "exp",
+            "exp2",
+            "log",
+            "log2",
+            "sqrt",
+            "floor",
+            "ceil",
+            "trunc",
+            "isnan",
+            "isinf",
+            "ldexp",
+        ]
     },
     "atan": lambda y, x=1.0: math.atan2(y, x),
     "inversesqrt": lambda x: divide(1.0, math.sqrt(x)),

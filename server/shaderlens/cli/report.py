@@ -55,7 +55,8 @@ def write(diagnostics: list[Diagnostic], stream: TextIO) -> None:
         notes = [f"help: {_printable(help)}"] if help else []
         notes += [f"included from {_place(include)}" for include in reversed(includes)]
         lines = [
-            f"{_place(span)}: {paint(severity, f'{severity}:')} {paint('message', _printable(message))} [{code}]",
+            f"{_place(span)}: {paint(severity, f'{severity}:')}"
+            f" {paint('message', _printable(message))} [{code}]",
             f" {paint('margin', f'{number} |')} {line}",
             f" {paint('margin', f'{margin} |')} {paint(severity, carets)}",
             *(f" {paint('margin', f'{margin} =')} {note}" for note in notes),

@@ -54,7 +54,8 @@ _PRODUCTS = {
 def operation_name(node: nodes.Operation) -> str:
     symbol = node.operator
     if isinstance(node, nodes.Increment):
-        return f"{'Pre' if node.is_prefix else 'Post'}-{'Increment' if symbol == '++' else 'Decrement'}"
+        change = "Increment" if symbol == "++" else "Decrement"
+        return f"Pre-{change}" if node.is_prefix else f"Post-{change}"
     if isinstance(node, nodes.Unary):
         return _UNARY[symbol]
     shapes = "".join(_shape(operand.type) for operand in node.operands)

@@ -183,7 +183,8 @@ class Tree:
     def _switch(self, node: nodes.Switch) -> list[Line]:
         groups: list[Line | Node] = []
         for is_label, run in groupby(node.statements, lambda each: isinstance(each, nodes.Label)):
-            groups += run if is_label else [Line("Sequence", list(run))]
+            statements = list(run)
+            groups += statements if is_label else [Line("Sequence", statements)]
         return [
             Line("switch"),
             Line("condition", [node.selector]),

@@ -18,7 +18,25 @@ _FLAGS = {
     **{each: each for each in ["coherent", "volatile", "restrict", "readonly", "writeonly"]},
     "specialized": "specialization-constant",
 }
-_LAYOUT_ORDER = ["location", "component", "index", "set", "binding", "stream", "matrix", "packing", "offset", "align", "format", "xfb_buffer", "xfb_offset", "xfb_stride", "input_attachment_index", "constant_id", "push_constant"]
+_LAYOUT_ORDER = [
+    "location",
+    "component",
+    "index",
+    "set",
+    "binding",
+    "stream",
+    "matrix",
+    "packing",
+    "offset",
+    "align",
+    "format",
+    "xfb_buffer",
+    "xfb_offset",
+    "xfb_stride",
+    "input_attachment_index",
+    "constant_id",
+    "push_constant",
+]
 
 
 def describe(type: Type, qualifiers: Qualifiers, shows_precision: bool, semantic: str = "") -> str:

@@ -127,7 +127,10 @@ def _check_member_qualifiers(
         if kind == "storage" and word.text != storage:
             reason = "member storage qualifier cannot contradict block storage qualifier"
         elif kind in ("auxiliary", "interpolation") and storage in ("uniform", "buffer"):
-            reason = "member of uniform or buffer block cannot have an auxiliary or interpolation qualifier"
+            reason = (
+                "member of uniform or buffer block cannot have an auxiliary or interpolation"
+                " qualifier"
+            )
         elif kind == "memory" and storage != "buffer":
             reason = "memory qualifiers cannot be used on this type"
         else:
@@ -161,7 +164,10 @@ def _lay_out(ctx: Context, block: Variable, members: list[Variable]) -> None:
         reason = "cannot use in a block array where new locations are needed for each block element"
         ctx.error(Code.LAYOUT, block, "location", reason)
     if "location" not in layout and located < len(members):
-        reason = "either the block needs a location, or all members need a location, or no members have a location"
+        reason = (
+            "either the block needs a location, or all members need a location, or no"
+            " members have a location"
+        )
         ctx.error(Code.LAYOUT, block, "location", reason)
         return
     location = layout.get("location", 0)
@@ -181,7 +187,10 @@ def _check_offsets(ctx: Context, members: list[Variable], rules: Rules) -> None:
             reason = "can only be used with std140, std430, or scalar layout packing"
             ctx.error(Code.LAYOUT, member, "offset" if "offset" in layout else "align", reason)
         elif offset % alignment:
-            reason = f"must be a multiple of the member's alignment (layout offset = {offset} | member alignment = {alignment})"
+            reason = (
+                f"must be a multiple of the member's alignment (layout offset = {offset} |"
+                f" member alignment = {alignment})"
+            )
             ctx.error(Code.LAYOUT, member, "offset", reason)
         elif offset < end and "spirv" not in ctx.dialect.target.apis:
             ctx.error(Code.OVERLAP, member, "offset", "cannot lie in previous members")

@@ -85,7 +85,8 @@ def _report_unknown(
         reason = (
             "there is no such layout identifier for this stage taking an assigned value"
             if has_value
-            else "unrecognized layout identifier, or qualifier requires assignment (e.g., binding = 4)"
+            else "unrecognized layout identifier, or qualifier requires assignment"
+            " (e.g., binding = 4)"
         )
         ctx.error(Code.LAYOUT, word, word.text, reason, did_you_mean(word.text, _table()))
 

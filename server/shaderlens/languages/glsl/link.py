@@ -60,7 +60,7 @@ class Linker:
         }
 
     def reached(self) -> dict[Signature, tuple[int, Located]]:
-        """The functions that the entry point or a global's initializer leads to, and a call of each."""
+        """What the entry point or a global's initializer leads to, with a call of each."""
         definitions = self.definitions()
         pending = [part for part in self._parts if part[1].calls and not _defines(part[1])]
         pending += [definitions[self.entry][::2]] if self.entry in definitions else []

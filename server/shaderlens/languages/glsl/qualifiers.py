@@ -31,12 +31,17 @@ AUXILIARY = frozenset(_WORDS_BY_KIND["auxiliary"].split())
 # Older versions want the kinds in this order.
 _MISPLACED = {
     "precise": "precise qualifier must appear first",
-    "invariant": "invariant qualifier must appear before interpolation, storage, and precision qualifiers",
+    "invariant": (
+        "invariant qualifier must appear before interpolation, storage, and precision qualifiers"
+    ),
     "interpolation": "interpolation qualifiers must appear before storage and precision qualifiers",
-    "auxiliary": "Auxiliary qualifiers (centroid, patch, and sample) must appear before storage and precision qualifiers",
+    "auxiliary": (
+        "Auxiliary qualifiers (centroid, patch, and sample) must appear before storage and"
+        " precision qualifiers"
+    ),
     "storage": "precision qualifier must appear as last qualifier",
     "precision": "",
-}  # fmt: skip
+}
 _ONLY_ONE = {
     "interpolation": "can only have one interpolation qualifier (flat, smooth, noperspective)",
     "auxiliary": "can only have one auxiliary qualifier (centroid, patch, and sample)",

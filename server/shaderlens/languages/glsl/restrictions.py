@@ -58,7 +58,10 @@ def _write(ctx: Context, node: Expression) -> None:
         _, *steps = access_path(target)
         vertex = steps[0].operands[-1] if steps else target
         if not isinstance(vertex, nodes.Reference) or vertex.root.semantic != "InvocationId":
-            reason = "tessellation-control per-vertex output l-value must be indexed with gl_InvocationID"
+            reason = (
+                "tessellation-control per-vertex output l-value must be indexed with"
+                " gl_InvocationID"
+            )
             ctx.error(Code.NOT_WRITABLE, vertex, "[]", reason)
 
 

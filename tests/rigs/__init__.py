@@ -1,0 +1,1 @@
+"""What tests drive the product and the outside tools with."""

@@ -1,0 +1,38 @@
+"""Analysing and compiling text in this process."""
+
+import os
+
+from shaderlens.analysis.analyzer import Analyzer
+from shaderlens.compiler import FORMS
+from shaderlens.source.text import Source
+from shaderlens.target.options import TARGETS, Options
+from shaderlens.target.stage import Stage
+
+
+def analyzer(stage="frag", target=None, files=None, **options):
+    """`files` maps the names that may be included to their text."""
+
+    def provide(path):
+        text = (files or {}).get(path.replace(os.sep, "/"))
+        return None if text is None else Source(path, text)
+
+    options = Options(stage and Stage(stage), TARGETS.get(target), **options)
+    return Analyzer(options, provide)
+
+
+def analyze(text, *arguments, **options):
+    return analyzer(*arguments, **options).analyze(Source("main", text))
+
+
+def compiled(text, *arguments, form="spirv", **options):
+    output, diagnostics = FORMS[form](analyze(text, *arguments, **options))
+    assert [each.message for each in diagnostics if each.severity == "error"] == []
+    return output
+
+
+def line_of(diagnostic):
+    return diagnostic.span.source.position(diagnostic.span.start)[0] + 1
+
+
+def text_of(span):
+    return span.source.text[span.start : span.end]

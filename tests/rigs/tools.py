@@ -1,0 +1,35 @@
+"""Outside programs. A test that needs a missing one skips, and says which."""
+
+import shutil
+import subprocess
+import tempfile
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[2]
+
+
+def program(name):
+    return shutil.which(name) or pytest.skip(f"{name} is not installed")
+
+
+def validate(binary, environment="vulkan1.0"):
+    command = [program("spirv-val"), "--target-env", environment, "--scalar-block-layout", "-"]
+    done = subprocess.run(command, input=binary, capture_output=True)
+    assert done.returncode == 0, done.stderr.decode()
+
+
+def filtered(name, data, *options):
+    """Runs `spirv-as` or `spirv-dis`."""
+    command = [program(name), *options, "-", "-o", "-"]
+    return subprocess.run(command, input=data, capture_output=True, check=True).stdout
+
+
+def glslang_spirv(text, stage):
+    with tempfile.TemporaryDirectory() as folder:
+        output = Path(folder, "out.spv")
+        command = [program("glslang"), "-V", "--stdin", "-S", stage, "-o", output]
+        done = subprocess.run(command, input=text, capture_output=True, text=True)
+        assert done.returncode == 0, done.stdout + done.stderr
+        return output.read_bytes()

@@ -1,0 +1,31 @@
+import shutil
+import subprocess
+
+import pytest
+
+from rigs.tools import ROOT, program
+
+GRAMMAR = ROOT / "grammar" / "glsl"
+
+
+@pytest.fixture
+def copy(tmp_path):
+    return shutil.copytree(GRAMMAR, tmp_path / "glsl")
+
+
+def test_the_corpus(copy, tmp_path, monkeypatch):
+    monkeypatch.setenv("TREE_SITTER_LIBDIR", str(tmp_path))
+    done = subprocess.run(
+        [program("tree-sitter"), "test"], cwd=copy, capture_output=True, text=True
+    )
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
+def test_the_committed_parser_is_not_stale(copy):
+    shutil.rmtree(copy / "src")
+    subprocess.run(
+        [program("tree-sitter"), "generate", "--js-runtime", "native"], cwd=copy, check=True
+    )
+    for name in ("parser.c", "grammar.json", "node-types.json"):
+        is_current = (copy / "src" / name).read_text() == (GRAMMAR / "src" / name).read_text()
+        assert is_current, "run `tree-sitter generate --js-runtime native` in grammar/glsl"

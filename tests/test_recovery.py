@@ -1,0 +1,87 @@
+"""One mistake gives one error, and hides none after it."""
+
+import random
+
+import pytest
+
+from rigs import programs
+from rigs.shaders import analyze, compiled, line_of, text_of
+from rigs.tools import ROOT, validate
+from shaderlens.compiler import FORMS
+from shaderlens.diagnostics.diagnostic import has_errors
+from shaderlens.ide.hover import hover
+from shaderlens.preprocess.tokens import TOKEN
+
+SHADER = """#version 450
+struct Light {
+    vec3 colour;
+};
+float shade(Light light, float amount) {
+    vec3 v = light.colour * amount;
+    if (amount > 1.0) {
+        v = normalize(v);
+    }
+    float sum = v.x + v.y;
+    return sum + later;
+}
+void main() {
+    last;
+}
+"""
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong", "line", "message"),
+    [
+        ("* amount;", "* amount", 6, "'amount' : syntax error, expected ';' after it"),
+        ("normalize(v)", "normalize(v", 8, "'v' : syntax error, expected ')' after it"),
+        ("1.0) {", "1.0 {", 7, "'1.0' : syntax error, expected ')' after it"),
+        ("1.0) {", "1.0)", 7, "')' : syntax error, expected '{' after it"),
+        ("    }\n", "\n", 8, "';' : syntax error, expected '}' after it"),
+        ("};", "}", 4, "'}' : syntax error, expected ';' after it"),
+        ("light.colour * amount;", "light.", 6, "'.' : syntax error, expected a name after it"),
+        ("v.x + v.y", "v.x +", 10, "'+' : syntax error, expected an expression after it"),
+        ("light, float", "light float", 5, "'light' : syntax error, expected ',' after it"),
+        ("vec3 v", "vce3 v", 6, "'vce3' : undeclared identifier"),
+    ],
+)
+def test_one_mistake(right, wrong, line, message):
+    text = SHADER.replace(right, wrong)
+    analysis = analyze(text)
+    first, *others = analysis.diagnostics
+    assert (line_of(first), first.message) == (line, message)
+    assert [text_of(each.span) for each in others] == ["later", "last"]
+    assert hover(analysis, text.index("sum +")).code == "highp float sum"
+
+
+def test_an_undeclared_name_gets_the_nearest_one_as_help():
+    (diagnostic,) = analyze("#version 450\nvoid main() { float weight; wieght; }").diagnostics
+    assert diagnostic.help == "did you mean `weight`?"
+
+
+def test_a_very_long_sum_is_not_too_deep():
+    text = "#version 450\nin float x; out float y; void main() { y = x" + " + x" * 3000 + "; }"
+    validate(compiled(text))
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_damaged_text_gives_errors_or_a_valid_module_and_never_an_exception(seed):
+    rng = random.Random(seed)
+    samples = [
+        (programs.program(seed), "comp"),
+        ((ROOT / "examples/particles.comp").read_text(), "comp"),
+    ]
+    for text, stage in samples * 8:
+        tokens = list(TOKEN.finditer(text))
+        for token in sorted(rng.sample(tokens, rng.randint(1, 3)), key=lambda each: -each.start()):
+            other = rng.choice(("", "", rng.choice(tokens)[0], rng.choice('{}();#"\\\n')))
+            text = text[: token.start()] + other + text[token.end() :]
+        analysis = analyze(text, stage)
+        assert all(
+            0 <= each.span.start <= each.span.end <= len(text) for each in analysis.diagnostics
+        )
+        hover(analysis, rng.randrange(len(text)))
+        FORMS["ast"](analysis)
+        output, diagnostics = FORMS["spirv"](analysis)
+        if not has_errors(diagnostics):
+            validate(output)

@@ -1,0 +1,46 @@
+"""Runs the examples in `rules/*.md`.
+
+A code block's info string is `glsl STAGE [TARGET]`. A line that must have a diagnostic ends in
+`// error: CODE` or `// warning: CODE`, and no other line may have one. `// ^ TEXT` says that
+hovering on the line above, at the caret, shows that text. A block with no error must also
+compile to valid SPIR-V.
+"""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from rigs.shaders import analyze, compiled, line_of
+from rigs.tools import validate
+from shaderlens.ide.hover import hover
+
+_HEADING_OR_BLOCK = re.compile(r"^## (.*?)$|^```glsl (.*?)\n(.*?)^```", re.MULTILINE | re.DOTALL)
+
+
+def examples():
+    for page in sorted(Path(__file__).with_name("rules").glob("*.md")):
+        title = ""
+        for heading, info, text in _HEADING_OR_BLOCK.findall(page.read_text(encoding="utf-8")):
+            title = heading or title
+            if text:
+                yield pytest.param(text, *[*info.split(), None][:2], id=f"{page.stem}: {title}")
+
+
+@pytest.mark.parametrize(("text", "stage", "target"), list(examples()))
+def test_rule(text, stage, target):
+    analysis = analyze(text, stage, target)
+    expected, code_line = [], 0
+    for number, line in enumerate(text.split("\n")):
+        expected += [(number + 1, *each) for each in re.findall(r"(error|warning): ([\w-]+)", line)]
+        if mark := re.fullmatch(r"(\s*//\s*)\^ (.*)", line):
+            found = hover(analysis, analysis.source.line_start(code_line) + len(mark[1]))
+            assert found, line
+            assert mark[2] in [found.code, *found.notes]
+        else:
+            code_line = number
+    actual = [(line_of(each), each.severity, each.code.value) for each in analysis.diagnostics]
+    assert actual == expected, [each.message for each in analysis.diagnostics]
+    if not expected:
+        environment = {"opengl": "opengl4.5", None: "vulkan1.0"}.get(target, target)
+        validate(compiled(text, stage, target), environment)
