@@ -1,6 +1,9 @@
 """The real server, driven as VS Code and Neovim drive it."""
 
 import asyncio
+import json
+import re
+import subprocess
 import sys
 from pathlib import Path
 
@@ -21,15 +24,14 @@ void main() {
     /* \N{GRINNING FACE}\f\N{LINE SEPARATOR} */ colour = texture(picture, sst);
 }
 """
+SERVER = [sys.executable, "-m", "shaderlens", "serve", "--stdio"]
 CODECS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-le", 4)}
 PROFILES = [("visual-studio-code", "utf-16"), ("neovim", "utf-8"), ("neovim", "utf-32")]
 
 
 @pytest_lsp.fixture(
     params=PROFILES,
-    config=ClientServerConfig(
-        server_command=[sys.executable, "-m", "shaderlens", "serve", "--stdio"]
-    ),
+    config=ClientServerConfig(server_command=SERVER),
 )
 async def client(request, lsp_client: LanguageClient):
     name, lsp_client.encoding = request.param
@@ -148,10 +150,18 @@ async def test_settings_apply_to_open_documents(client, tmp_path):
     assert await buffer.diagnostics() == []
 
 
-async def test_a_malformed_request_is_answered(client):
-    with pytest.raises(JsonRpcException):
-        await client.protocol.send_request_async("textDocument/hover", {"position": 1})
-    with pytest.raises(JsonRpcException, match="uri"):
-        await client.workspace_execute_command_async(
-            types.ExecuteCommandParams("shaderlens.compile", [])
-        )
+def test_a_malformed_request_is_answered_and_the_server_ends_with_its_input():
+    requests = [
+        ("initialize", {"capabilities": {}}),
+        ("textDocument/hover", {"position": 1}),
+        ("workspace/executeCommand", {"command": "shaderlens.compile", "arguments": []}),
+    ]
+    bodies = [
+        json.dumps({"jsonrpc": "2.0", "id": id, "method": method, "params": params})
+        for id, (method, params) in enumerate(requests)
+    ]
+    stream = "".join(f"Content-Length: {len(body)}\r\n\r\n{body}" for body in bodies)
+    output = subprocess.run(SERVER, input=stream.encode(), capture_output=True, timeout=60).stdout
+    answers = map(json.loads, re.split(rb"(?s)Content-Length.*?\r\n\r\n", output)[1:])
+    codes = {answer["id"]: answer.get("error", {}).get("code") for answer in answers}
+    assert codes == {0: None, 1: types.ErrorCodes.InvalidParams, 2: types.ErrorCodes.InvalidParams}
