@@ -7,6 +7,11 @@ const QUALIFIERS = [
   'const', 'in', 'out', 'inout', 'attribute', 'varying', 'uniform', 'buffer', 'shared',
   'centroid', 'sample', 'patch', 'flat', 'smooth', 'noperspective', 'invariant', 'precise',
   'coherent', 'volatile', 'restrict', 'readonly', 'writeonly', 'lowp', 'mediump', 'highp',
+  'devicecoherent', 'queuefamilycoherent', 'workgroupcoherent', 'subgroupcoherent',
+  'shadercallcoherent', 'nonprivate', 'nontemporal', 'nonuniformEXT', 'perprimitiveEXT',
+  'pervertexEXT', 'pervertexNV', 'taskPayloadSharedEXT', 'tileImageEXT',
+  ...['rayPayload', 'rayPayloadIn', 'hitAttribute', 'callableData', 'callableDataIn']
+    .flatMap((name) => [`${name}EXT`, `${name}NV`]),
 ];
 
 // Keywords in every version. The other keywords are names wherever only a name fits.
@@ -71,7 +76,8 @@ module.exports = grammar({
     _initializer: ($) => choice($._expression, $.initializer_list),
     initializer_list: ($) => seq('{', optional(seq(list($._initializer), optional(','))), '}'),
 
-    type: ($) => seq(choice($.identifier, $.struct), repeat($.array_size)),
+    type: ($) => seq(choice($.identifier, $.struct, $.template), repeat($.array_size)),
+    template: ($) => prec(PREC.POSTFIX, seq('coopmat', '<', list($._expression), '>')),
     struct: ($) => seq('struct', optional(field('name', $.identifier)), $.members),
     members: ($) => seq('{', repeat1($.variable_declaration), '}'),
 
@@ -81,10 +87,17 @@ module.exports = grammar({
     layout_item: ($) => seq(field('name', $.identifier), optional(seq('=', $._expression))),
     subroutine: ($) => seq('subroutine', optional(seq('(', list($.identifier), ')'))),
 
-    function_definition: ($) => seq($.prototype, field('body', $.compound_statement)),
+    function_definition: ($) =>
+      seq(optional($.attributes), $.prototype, field('body', $.compound_statement)),
     function_declaration: ($) => seq($.prototype, ';'),
     prototype: ($) =>
-      seq(optional($.qualifiers), $.type, field('name', $.identifier), $.parameters),
+      seq(
+        optional($.qualifiers),
+        $.type,
+        field('name', $.identifier),
+        $.parameters,
+        optional($.attributes),
+      ),
     parameters: ($) => seq('(', optional(list($.parameter)), ')'),
     parameter: ($) => seq(optional($.qualifiers), $.type, optional($.declarator)),
 
@@ -133,7 +146,8 @@ module.exports = grammar({
     condition_declaration: ($) => seq(optional($.qualifiers), $.type, $.declarator),
     jump_statement: () => seq(choice('break', 'continue', 'discard'), ';'),
     return_statement: ($) => seq('return', optional($._expressions), ';'),
-    attributed_statement: ($) => seq('[', '[', list($._expression), ']', ']', $._statement),
+    attributed_statement: ($) => seq($.attributes, $._statement),
+    attributes: ($) => seq('[', '[', list($._expression), ']', ']'),
 
     // Expressions
 
@@ -147,6 +161,8 @@ module.exports = grammar({
         $.boolean,
         $.string,
         $.parenthesized_expression,
+        $.template,
+        $.qualified_expression,
         $.call_expression,
         $.index_expression,
         $.member_expression,
@@ -158,6 +174,7 @@ module.exports = grammar({
       ),
 
     parenthesized_expression: ($) => seq('(', $._expressions, ')'),
+    qualified_expression: ($) => seq($.qualifier, '(', $._expression, ')'),
     call_expression: ($) =>
       prec(PREC.POSTFIX, seq(field('callee', $._expression), '(', optional(list($._expression)), ')')),
     // The index is absent in a constructor such as `float[](1.0, 2.0)`.

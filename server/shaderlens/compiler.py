@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 from shaderlens.analysis.result import Analysis
 from shaderlens.diagnostics.codes import Code
-from shaderlens.diagnostics.diagnostic import Diagnostic, Problem, ProblemError, has_errors
+from shaderlens.diagnostics.diagnostic import Diagnostic, ProblemError, has_errors
+from shaderlens.source.text import Span
 from shaderlens.spirv.emitter import emit
 from shaderlens.spirv.module import Module
+from shaderlens.spirv.settings import Settings
 from shaderlens.spirv.writers import to_binary, to_text
-from shaderlens.target.options import TARGETS
 
 
 class Compiled(NamedTuple):
@@ -20,42 +21,53 @@ class Compiled(NamedTuple):
     diagnostics: list[Diagnostic]
 
 
+def module_of(units: list[Analysis], settings: Settings) -> tuple[Module | None, list[Diagnostic]]:
+    """The units are those of one stage, and they link."""
+    first = units[0]
+    source_map = first.preprocessed.map
+    try:
+        if len(units) > 1:
+            raise ProblemError(
+                Code.UNSUPPORTED, 0, 1, "SPIR-V", "cannot compile several files of one stage"
+            )
+        target = first.options.target or first.inferred_target()
+        return emit(
+            first.program(), target, settings, lambda offset: source_map.span(offset, offset + 1)[0]
+        ), []
+    except ProblemError as error:
+        return None, [source_map.place(error.problem, 0)]
+
+
 def _spirv(analysis: Analysis, write: Callable[[Module], str | bytes]) -> Compiled:
     diagnostics = analysis.diagnose(is_whole=True)
     if has_errors(diagnostics):
         return Compiled(None, diagnostics)
-    if analysis.dialect.stage:
-        try:
-            module = emit(analysis.program(), analysis.options.target or TARGETS["vulkan"])
-            return Compiled(write(module), diagnostics)
-        except ProblemError as error:
-            problem = error.problem
-    else:
-        reason = "the stage is not known"
-        problem = Problem(
-            Code.WRONG_STAGE,
-            0,
-            1,
-            "SPIR-V",
-            reason,
-            help="name the file like `x.frag`, or give the stage",
-        )
-    return Compiled(None, [*diagnostics, analysis.preprocessed.map.place(problem, 0)])
+    module, refusals = module_of([analysis], Settings())
+    return Compiled(write(module) if module else None, diagnostics + refusals)
+
+
+def tree_text(analysis: Analysis, spell: Callable[[Span], str]) -> str:
+    from shaderlens.listing.tree import Tree
+
+    source_map = analysis.preprocessed.map
+    return Tree(
+        analysis.program(), lambda offset: spell(source_map.span(offset, offset + 1)[0])
+    ).text()
 
 
 def _tree(analysis: Analysis) -> Compiled:
-    from shaderlens.listing.tree import Tree
+    def spell(span: Span) -> str:
+        name = 0 if span.source is analysis.source else span.source.path
+        return f"{name}:{span.source.position(span.start)[0] + 1}"
 
-    def locate(offset: int) -> str:
-        span, includes = analysis.preprocessed.map.span(offset, offset + 1)
-        return f"{span.source.path if includes else 0}:{span.source.position(span.start)[0] + 1}"
-
-    return Compiled(Tree(analysis.program(), locate).text(), analysis.diagnostics)
+    return Compiled(tree_text(analysis, spell), analysis.diagnostics)
 
 
 def _preprocessed(analysis: Analysis) -> Compiled:
     output = analysis.preprocessed
-    return Compiled("\n".join(map(str.rstrip, output.text.split("\n"))), output.diagnostics)
+    return Compiled(
+        "\n".join(map(str.rstrip, output.text.split("\n"))), analysis.preprocessor_diagnostics()
+    )
 
 
 FORMS: dict[str, Callable[[Analysis], Compiled]] = {

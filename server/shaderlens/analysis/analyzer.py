@@ -60,7 +60,7 @@ class Analyzer:
         self.options = options
         self.consulted: frozenset[str] = frozenset()
         """The keys of the files that the newest analysis looked for."""
-        self._preprocessor = Preprocessor(provider, options.include_paths)
+        self._preprocessor = Preprocessor(provider, options.include_paths, options.preamble)
         self._sections: list[_Section] = []
         self._declarations: WeakValueDictionary[Chunk, _Declaration] = WeakValueDictionary()
 
@@ -89,12 +89,12 @@ class Analyzer:
 
     def _prepare(self, source: Source) -> tuple[Output, Dialect]:
         stage, target = self.options.stage, self.options.target
-        declared = version.version_of(source.text, stage)
+        declared = version.version_of(source.text, self.options)
         opengl, vulkan = (
             dialect_of(
                 declared.number, declared.profile, stage, target or TARGETS[name], frozenset()
             )
-            for name in ("opengl", "vulkan")
+            for name in ("opengl", "vulkan1.4")
         )
         output = self._preprocess(source, opengl, opengl)
         if target or not declared.suits_vulkan:

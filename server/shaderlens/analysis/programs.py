@@ -18,6 +18,8 @@ _Lengths = dict[object, int]
 # These are declared longer than a device has room for.
 _SIZED_BY_USE = ("gl_FragData", "gl_SecondaryFragDataEXT")
 _DYNAMIC_DRAW_BUFFERS = 8
+_RUNTIME = 2**32
+"""The length of an array of resources that a variable indexes: it keeps no size."""
 
 
 def assemble(
@@ -31,16 +33,23 @@ def assemble(
     modes = state.modes_of(values)
     variables, lengths = _survey(items)
     for key, variable in variables.items():
-        storage = variable.qualifiers.storage
         if is_per_vertex(variable, dialect.stage):
-            primitive, vertices = modes.get("in primitive"), modes.get("out vertices")
-            lengths[key] = state.vertex_count(dialect.stage, storage, primitive, vertices)
+            lengths[key] = state.vertex_count(dialect, variable, modes.get) or lengths.get(key, 0)
         if (
             variable.type.has_array
             and (type := _sized(variable, key, lengths)) is not variable.type
         ):
             variables[key] = variable.redeclared(type, variable.qualifiers)
-    return Program(dialect, entry, linker.entry, items, variables, functions, modes)
+    return Program(
+        dialect,
+        entry,
+        linker.entry,
+        items,
+        variables,
+        functions,
+        modes,
+        values.get(state.REQUESTED, ()),
+    )
 
 
 def _survey(items: list[tuple[int, nodes.Node]]) -> tuple[dict[object, Variable], _Lengths]:
@@ -53,23 +62,24 @@ def _survey(items: list[tuple[int, nodes.Node]]) -> tuple[dict[object, Variable]
                 variables.setdefault(node.root.key, node.root)
             elif isinstance(node, nodes.Declare):
                 variables[node.variable.key] = node.variable
-            elif isinstance(node, nodes.Index):
-                array, position = node.operands
-                if isinstance(array, nodes.Reference) and array.root.name in _SIZED_BY_USE:
-                    length = position.value[0] + 1 if position.value else _DYNAMIC_DRAW_BUFFERS
-                    lengths[array.root.key] = max(lengths.get(array.root.key, 1), length)
-                elif (
-                    array.root
-                    and is_unsized(array.type)
-                    and position.value
-                    and not is_runtime_sized(array)
-                ):
-                    key = _array_key(array, array.root)
-                    lengths[key] = max(lengths.get(key, 1), position.value[0] + 1)
+            elif isinstance(node, nodes.Index) and (length := _least_length(*node.operands)):
+                key = _array_key(node.operands[0])
+                lengths[key] = max(lengths.get(key, 1), length)
     return variables, lengths
 
 
-def _array_key(array: nodes.Expression, root: Variable) -> object:
+def _least_length(array: nodes.Expression, position: nodes.Expression) -> int:
+    if isinstance(array, nodes.Reference) and array.root.name in _SIZED_BY_USE:
+        return position.value[0] + 1 if position.value else _DYNAMIC_DRAW_BUFFERS
+    if not array.root or not is_unsized(array.type) or is_runtime_sized(array):
+        return 0
+    is_resource = array.root.qualifiers.storage in ("uniform", "buffer")
+    return position.value[0] + 1 if position.value else _RUNTIME * is_resource
+
+
+def _array_key(array: nodes.Expression) -> object:
+    root = array.root
+    assert root is not None
     if isinstance(array, nodes.Field):
         return root.key, array.member.name
     return (root.block.key, root.name) if root.block else root.key
@@ -89,4 +99,8 @@ def _sized(variable: Variable, key: object, lengths: _Lengths) -> Type:
                 type, Struct(base.name, members + base.members[len(fixed) :], is_block=True)
             )
     is_open = is_unsized(type) or (variable.name in _SIZED_BY_USE and key in lengths)
-    return Array(type.element, lengths.get(key) or 1) if is_open else type
+    return (
+        Array(type.element, lengths.get(key) or 1)
+        if is_open and lengths.get(key) != _RUNTIME
+        else type
+    )

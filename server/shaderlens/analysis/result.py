@@ -18,16 +18,21 @@ from shaderlens.diagnostics.diagnostic import Diagnostic, Problem, Severity, has
 from shaderlens.diagnostics.suggest import did_you_mean
 from shaderlens.languages.glsl import state
 from shaderlens.languages.glsl.link import Linker, Part
-from shaderlens.languages.glsl.version import STAGES
+from shaderlens.model.nodes import Declarations, Declare
 from shaderlens.model.program import Program
+from shaderlens.model.symbols import Variable
 from shaderlens.preprocess.output import Output
 from shaderlens.source.text import Source
 from shaderlens.target.dialect import Dialect
-from shaderlens.target.options import Options
+from shaderlens.target.extensions import spirv_version_for
+from shaderlens.target.features import INCLUDE
+from shaderlens.target.options import TARGETS, Options, Target
 
 MAX_DIAGNOSTICS = 1000
 
 _MAX_SUGGESTIONS = 10
+_HIDING = (Code.SYNTAX, Code.LIMIT, Code.UNSUPPORTED)
+"""What seems to be missing may be in the text that these kept us from reading."""
 
 
 class Analysis:
@@ -44,8 +49,8 @@ class Analysis:
         self.preprocessed = output
         self.parts = parts
         self.dialect: Dialect = values[DIALECT]
-        self._values = values
-        self._linker = Linker(parts, values, self.dialect, options.entry)
+        self.values = values
+        self.linker = Linker(parts, values, self.dialect, options.entry)
 
     @cached_property
     def diagnostics(self) -> list[Diagnostic]:
@@ -56,7 +61,10 @@ class Analysis:
 
         `is_whole` says that nothing else will be linked to the file, or declare what it lacks.
         """
-        found = list(dict.fromkeys(self._diagnose(is_whole)))
+        found = self.unlinked_diagnostics(is_whole)
+        lack = self._severity_of_lack(is_whole, found)
+        if not self._refusal():
+            found += [self.preprocessed.map.place(each, 0) for each in self.linker.problems(lack)]
         if len(found) > MAX_DIAGNOSTICS:
             found.sort(key=lambda each: each.severity != "error")
             message = f"'' : {len(found) - MAX_DIAGNOSTICS + 1:,} more problems are not shown"
@@ -65,62 +73,85 @@ class Analysis:
 
     def program(self) -> Program:
         """If the shader has errors, its tree has invalid nodes that no emitter may be given."""
-        return assemble(self.parts, self._linker, self.dialect, self.options.entry, self._values)
+        return assemble(self.parts, self.linker, self.dialect, self.options.entry, self.values)
+
+    def inferred_target(self) -> Target:
+        """The oldest Vulkan that has what the shader's extensions need."""
+        needed = max(map(spirv_version_for, self.values.get(state.REQUESTED, ())), default=(1, 0))
+        return next(each for each in TARGETS.values() if each.spirv_version >= needed)
 
     def part_at(self, offset: int) -> Part | None:
         """The declaration at or before an offset in the preprocessed text."""
         index = bisect_right(self.parts, offset, key=itemgetter(0))
         return self.parts[index - 1] if index else None
 
-    def _diagnose(self, is_whole: bool) -> Iterator[Diagnostic]:
-        output, stage = self.preprocessed, self.dialect.stage
+    def unlinked_diagnostics(self, is_whole: bool = False) -> list[Diagnostic]:
+        """In the order that they were found in."""
+        if refusal := self._refusal():
+            return [self.preprocessed.map.place(refusal, 0)]
+        found = [*self.preprocessor_diagnostics(), *self._checker_diagnostics(is_whole)]
+        return list(dict.fromkeys(found))
+
+    def preprocessor_diagnostics(self) -> list[Diagnostic]:
+        output = self.preprocessed
+        found = list(output.diagnostics)
+        changes = (
+            [(base, each.dialect) for base, each in self.parts if each.dialect]
+            if output.uses
+            else []
+        )
+        for feature, offset, inclusion, start, end in output.uses:
+            earlier = (dialect for base, dialect in reversed(changes) if base < offset)
+            dialect = next(earlier, self.dialect.with_extensions(frozenset()))
+            if not feature.is_in(dialect) and (self.options.is_strict or feature is not INCLUDE):
+                found.append(inclusion.place(feature.refusal(dialect, start, end), 0))
+        return found
+
+    def declared_globals(self) -> list[Variable]:
+        groups = (
+            item for _, each in self.parts for item in each.items if isinstance(item, Declarations)
+        )
+        return [
+            each.variable
+            for group in groups
+            for each in group.statements
+            if isinstance(each, Declare)
+        ]
+
+    def _refusal(self) -> Problem | None:
         if self.options.language != "glsl":
             reason = "shaderlens does not support this language yet"
-            yield output.map.place(
-                Problem(Code.UNSUPPORTED, 0, 1, self.options.language, reason), 0
-            )
-            return
-        if stage and stage not in STAGES:
-            reason = "shaderlens does not support this stage yet"
-            yield output.map.place(Problem(Code.UNSUPPORTED, 0, 1, stage.label, reason), 0)
-            return
-        yield from output.diagnostics
-        for feature, (inclusion, start, end) in output.uses.items():
-            if not feature.is_in(self.dialect):
-                yield inclusion.place(feature.refusal(self.dialect, start, end), 0)
+            return Problem(Code.UNSUPPORTED, 0, 1, self.options.language, reason)
+        return None
+
+    def _checker_diagnostics(self, is_whole: bool) -> Iterator[Diagnostic]:
         suggestions = _MAX_SUGGESTIONS
         # What a header lacks, the file that includes it may declare.
-        is_header = not stage and state.HAS_VERSION not in self._values
-        is_sound = not has_errors(output.diagnostics) and state.INCOMPLETE not in self._values
+        is_header = not self.dialect.stage and state.HAS_VERSION not in self.values
         for base, checked in self.parts:
             for problem in checked.problems:
-                is_sound &= not checked.is_damaged and problem.token != self.options.entry
-                if (
-                    problem.code in (Code.UNDECLARED, Code.NO_OVERLOAD)
-                    and not problem.help
-                    and suggestions
-                ):
+                is_unknown = problem.code in (Code.UNDECLARED, Code.NO_OVERLOAD)
+                if is_unknown and not problem.help and suggestions:
                     problem = problem._replace(
                         help=did_you_mean(problem.token, self._names(checked))
                     )
                     suggestions -= 1
-                if is_header and problem.code in (Code.UNDECLARED, Code.NO_OVERLOAD):
+                if is_unknown and is_header:
                     problem = problem._replace(severity="warning")
                 elif is_whole and problem.code is Code.UNSUPPORTED:
                     problem = problem._replace(severity="error")
-                yield output.map.place(problem, base)
-        for problem in self._linker.problems(
-            self._severity_of_lack(is_whole) if is_sound else None
-        ):
-            yield output.map.place(problem, 0)
+                yield self.preprocessed.map.place(problem, base)
 
-    def _severity_of_lack(self, is_whole: bool) -> Severity | None:
-        if not self.dialect.stage:
+    def _severity_of_lack(self, is_whole: bool, found: list[Diagnostic]) -> Severity | None:
+        is_unread = any(each.code in _HIDING for each in found) or has_errors(
+            self.preprocessed.diagnostics
+        )
+        if is_unread or not self.dialect.stage:
             return None
         # Only desktop OpenGL links several files into one stage.
         return "error" if is_whole or self.dialect.obeys_precision else "warning"
 
     def _names(self, checked: Checked) -> list[str]:
-        declared = [key.lstrip("(") for key in self._values if key[0] not in "#?"]
+        declared = [key.lstrip("(") for key in self.values if key[0] not in "#?"]
         declared += [variable.name for variable in checked.declared]
         return [*declared, *function_names(), *builtin_names(), *keywords(self.dialect)]

@@ -5,16 +5,27 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from functools import cache, lru_cache
-from itertools import product
+from itertools import chain, product
 
-from shaderlens.builtins.keywords import TEXEL_KINDS, builtin_type, keywords
+from shaderlens.builtins.keywords import TEXEL_KINDS, builtin_type
+from shaderlens.builtins.kinds import ARITHMETIC
 from shaderlens.model.symbols import PRECISION_NAMES, Builtin, Function, Parameter, Qualifiers
 from shaderlens.model.types import (
+    ANY,
     BOOL,
+    DOUBLE,
     FLOAT,
+    HALF,
     INT,
+    INT8,
+    INT16,
+    INT64,
     KINDS,
+    STRING,
     UINT,
+    UINT8,
+    UINT16,
+    UINT64,
     Array,
     Kind,
     Numeric,
@@ -26,13 +37,22 @@ from shaderlens.target.dialect import Dialect
 from shaderlens.target.gate import gate
 from shaderlens.target.tables import expand_braces, gated_rows
 
-_KINDS = {kind.name[0]: kind for kind in KINDS}
+_KINDS = {
+    **{kind.name[0]: [kind] for kind in (BOOL, INT, UINT, FLOAT, DOUBLE)},
+    "h": [HALF],
+    "j": [INT8, INT16],
+    "v": [UINT8, UINT16],
+    "l": [INT64],
+    "w": [UINT64],
+}
+_WIDTH_AS_T = re.compile(r"(float|int|uint)(\d+)T")
 _SAME_SIZE = {"F": FLOAT, "I": INT, "U": UINT, "B": BOOL}
 _DIRECTIONS = {"out": {"out"}, "inout": {"in", "out"}}
 _IMAGE_ADDRESSES = (
     "image:1D/2D/3D/2DRect/Cube/Buffer/1DArray/2DArray/CubeArray image, ivecI P",
     "image:2DMS/2DMSArray image, ivecI P, int sample",
 )
+_ANY = {"string": STRING, "any": ANY}
 _ROW = re.compile(r"(?:(\w+): )?(.*) (\w+)\((.*)\) \| ([^|]*)(?: \| (.*))?")
 _HANDLE = re.compile(r"(g?)([a-zA-Z]+):([\w/]*)")
 _CHOICES = re.compile(r"\{(.*?)\}")
@@ -43,7 +63,9 @@ Overloads = dict[tuple[Type, ...], Function]
 @cache
 def _index() -> dict[str, list[tuple[str, str]]]:
     rows: dict[str, list[tuple[str, str]]] = {}
-    for where, row in gated_rows(__file__, "functions.txt"):
+    for where, row in chain(
+        *(gated_rows(__file__, name) for name in ("functions.txt", "extension_functions.txt"))
+    ):
         pattern = row[: row.index("(")].rpartition(" ")[2]
         for name in expand_braces(pattern) if "{" in pattern else (pattern,):
             rows.setdefault(name, []).append((where, row))
@@ -62,8 +84,9 @@ def overloads(name: str, dialect: Dialect) -> Overloads:
 @lru_cache(maxsize=2048)
 def _available(name: str, dialect: Dialect) -> Overloads:
     found: Overloads = {}
-    words = keywords(dialect)
-    kinds = frozenset(kind for kind in KINDS if words.get(kind.name))
+    kinds = frozenset(
+        kind for kind in KINDS if kind not in ARITHMETIC or ARITHMETIC[kind].is_in(dialect)
+    )
     for where, row in _index()[name]:
         for function in _expand(name, where, row, kinds) if gate(where).allows(dialect) else ():
             if function.builtin and gate(function.builtin.where).allows(dialect):
@@ -85,11 +108,11 @@ def _expand(name: str, where: str, row: str, kinds: frozenset[Kind]) -> list[Fun
         letters, result, own_name, parameters, instruction, tree_name = fields.groups()
         if own_name != name:
             continue
-        gated = f"{where} @frag" if parameters.endswith("bias") else where
+        gated = f"{where} @frag @group" if parameters.endswith("bias") else where
         builtin = Builtin(gated, instruction, tree_name or name)
         declared = [parameter.split() for parameter in parameters.split(", ") if parameter]
         words = {result.split()[-1], *(parameter[-2] for parameter in declared)}
-        for kind in (_KINDS[letter] for letter in letters or "f"):
+        for kind in (each for letter in letters or "f" for each in _KINDS[letter]):
             for shape, handle in product(_shapes(kind, words), _handles(kind, parameters)):
                 if kind in kinds:
                     functions.append(_overload(name, result, declared, builtin, shape, handle))
@@ -126,7 +149,8 @@ def _handles(kind: Kind, parameters: str) -> list[Type | None]:
         return [None]
     prefixes = TEXEL_KINDS if handle[1] else (kind.prefix,)
     shapes = handle[3].split("/")
-    return [builtin_type(prefix + handle[2] + shape) for shape in shapes for prefix in prefixes]
+    found = (builtin_type(prefix + handle[2] + shape) for shape in shapes for prefix in prefixes)
+    return [*filter(None, found)]
 
 
 def _overload(
@@ -164,11 +188,15 @@ def _type(word: str, shape: Numeric, handle: Type | None) -> Type:
         return shape.of_kind(_SAME_SIZE[word])
     if word in ("T", "V", "M", "Q"):
         return shape
+    if sized := _WIDTH_AS_T.fullmatch(word):
+        return shape.of_kind(
+            next(each for each in KINDS if sized[0] == f"{each.category}{each.bits}T")
+        )
     rows, columns = shape.rows, shape.columns
     sizes = {"S": (1,), "V3": (3,), "Mt": (columns, rows), "Mc": (rows,), "Mr": (columns,)}
     if word in sizes:
         return numeric(shape.kind, *sizes[word])
-    return builtin_type(word) or _type_for_handle(word, handle)
+    return builtin_type(word) or _ANY.get(word) or _type_for_handle(word, handle)
 
 
 def _type_for_handle(word: str, handle: Type | None) -> Type:

@@ -5,22 +5,46 @@ from __future__ import annotations
 import re
 from functools import cache, lru_cache
 
-from shaderlens.model.types import FLOAT, INT, KINDS, UINT, VOID, Family, Opaque, Type, numeric
+from shaderlens.model.types import (
+    FLOAT,
+    INT,
+    INT64,
+    KINDS,
+    UINT,
+    UINT64,
+    VOID,
+    Family,
+    Opaque,
+    Type,
+    numeric,
+)
 from shaderlens.target.dialect import Dialect
 from shaderlens.target.gate import gate
 from shaderlens.target.tables import expand_braces, gated_rows
 
-TEXEL_KINDS = {"": FLOAT, "i": INT, "u": UINT}
+TEXEL_KINDS = {"": FLOAT, "i": INT, "u": UINT, "i64": INT64, "u64": UINT64}
 
 _NUMERIC = re.compile(r"(\w*?)(?:vec([2-4])|mat([2-4])(?:x([2-4]))?)")
-_OPAQUE = re.compile(r"([iu]?)(sampler|texture|image|subpassInput)(\w*)")
-_SCALARS = {kind.name: kind for kind in KINDS}
-_PREFIXES = {kind.prefix: kind for kind in KINDS}
+_OPAQUE = re.compile(r"([iu]?(?:64)?)(sampler|texture|image|subpassInput|attachment)(\w*)")
+_SCALARS = {name: kind for kind in KINDS for name in (kind.name, f"{kind.category}{kind.bits}_t")}
+_PREFIXES = {
+    name: kind for kind in KINDS for name in (kind.prefix, f"{kind.category[0]}{kind.bits}")
+}
+_OTHERS: dict[str, Type] = {
+    "void": VOID,
+    "atomic_uint": Opaque("atomic_uint", "counter", UINT),
+    "rayQueryEXT": Opaque("rayQueryEXT", "query"),
+    **dict.fromkeys(
+        ("accelerationStructureEXT", "accelerationStructureNV"),
+        Opaque("accelerationStructureEXT", "scene"),
+    ),
+}
 _FAMILIES: dict[str, Family] = {
     "sampler": "sampler",
     "texture": "texture",
     "image": "image",
     "subpassInput": "subpassInput",
+    "attachment": "attachment",
 }
 
 
@@ -59,7 +83,7 @@ def _type_named(name: str) -> Type | None:
         return Opaque(name, "filter")
     if opaque := _OPAQUE.fullmatch(name):
         return Opaque(name, _FAMILIES[opaque[2]], TEXEL_KINDS[opaque[1]], opaque[3])
-    return {"void": VOID, "atomic_uint": Opaque(name, "counter", UINT)}.get(name)
+    return _OTHERS.get(name)
 
 
 def builtin_type(name: str) -> Type | None:

@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 import re
-from functools import cache
-from typing import cast
+from functools import cache, lru_cache
 
 from shaderlens.builtins.keywords import builtin_type
-from shaderlens.model.symbols import HIGHP, PRECISION_NAMES, Qualifiers, Storage, Value, Variable
+from shaderlens.model.symbols import HIGHP, PRECISION_NAMES, Qualifiers, Variable
 from shaderlens.model.types import Array, Struct, Type
 from shaderlens.target.dialect import Dialect
 from shaderlens.target.gate import gate
@@ -18,17 +17,25 @@ PER_VERTEX = "gl_PerVertex"
 _ROW = re.compile(r"(.*) (\w+) (gl_[\w{},]+)(?:\[(\w*)\])?(?: = ([-\d ]*\d))?(?: \| (\w+))?")
 _VERTEX_OUTPUT_STAGES = " @vert @tese @geom"
 
+_Limits = tuple[tuple[str, int], ...]
+
 
 @cache
 def _index() -> dict[str, list[tuple[str, str]]]:
+    """The rows of each name. Those of a block's members are under its name and a colon."""
     rows: dict[str, list[tuple[str, str]]] = {}
-    for where, row in gated_rows(__file__, "variables.txt"):
-        if row.startswith("vertex"):
-            rows.setdefault(PER_VERTEX, []).append((where, row))
-            where += _VERTEX_OUTPUT_STAGES
-        pattern = row.split()[1][:-1] if row.startswith("struct") else _fields(row)[3]
-        for name in expand_braces(pattern):
-            rows.setdefault(name, []).append((where, row))
+    for table in ("variables.txt", "extension_variables.txt"):
+        for where, row in gated_rows(__file__, table):
+            first, _, rest = row.partition(" ")
+            if first.endswith(":"):
+                rows.setdefault(first, []).append((where, rest))
+                continue
+            if first == "vertex":
+                rows.setdefault(f"{PER_VERTEX}:", []).append((where, row))
+                where += _VERTEX_OUTPUT_STAGES
+            pattern = rest.partition(":")[0] if first == "struct" else _fields(row)[3]
+            for name in expand_braces(pattern):
+                rows.setdefault(name, []).append((where, row))
     return rows
 
 
@@ -39,62 +46,68 @@ def _fields(row: str) -> re.Match[str]:
 
 
 def builtin_names() -> list[str]:
-    return [name for name in _index() if name != PER_VERTEX]
+    return [name for name in _index() if name[-1] != ":"]
 
 
 def gates_of(name: str) -> list[str]:
     """Where a built-in of this name exists."""
-    return [where for where, _ in _index().get(name, ())] if name != PER_VERTEX else []
+    return [where for where, _ in _index().get(name, ())]
 
 
+@lru_cache(maxsize=1024)
 def builtin_variable(name: str, dialect: Dialect) -> Variable | Struct | None:
-    for where, row in _index().get(name, ()) if name != PER_VERTEX else ():
+    for where, row in _index().get(name, ()):
         if gate(where).allows(dialect):
             if row.startswith("struct"):
                 return _struct(name, dialect.is_es)
-            members = _vertex_rows(dialect) if PER_VERTEX in row else ()
-            return _variable(name, row, dialect.is_es, members)
+            members = _member_rows(_fields(row)[2], dialect)
+            return _variable(name, row, dialect.is_es, members, dialect.target.limits)
     return None
 
 
-def vertex_members(dialect: Dialect) -> list[Variable]:
-    """The members of `gl_PerVertex`."""
-    return [_variable(name, row, dialect.is_es, ()) for name, row in _vertex_rows(dialect)]
+def block_members(block: str, dialect: Dialect) -> list[Variable]:
+    return [_variable(name, row, dialect.is_es, ()) for name, row in _member_rows(block, dialect)]
 
 
-def limit(name: str) -> int:
-    return limits(name)[0]  # type: ignore[no-any-return]
+def limit(name: str, dialect: Dialect) -> int:
+    return limits(name, dialect.target.limits)[0]
 
 
-def limits(name: str) -> Value:
-    return tuple(map(int, _fields(_index()[name][0][1])[5].split()))
+def limits(name: str, changed: _Limits) -> tuple[int, ...]:
+    defaults, given = _fields(_index()[name][0][1])[5].split(), dict(changed)
+    axes = "XYZ" if len(defaults) > 1 else [""]
+    return tuple(
+        given.get(name[3:] + axis, int(each)) for axis, each in zip(axes, defaults, strict=True)
+    )
 
 
-def _vertex_rows(dialect: Dialect) -> tuple[tuple[str, str], ...]:
+def _member_rows(block: str, dialect: Dialect) -> tuple[tuple[str, str], ...]:
     rows: dict[str, str] = {}
-    for where, row in _index()[PER_VERTEX]:
+    for where, row in _index().get(f"{block}:", ()):
         for name in expand_braces(_fields(row)[3]) if gate(where).allows(dialect) else ():
             rows.setdefault(name, row)
     return tuple(rows.items())
 
 
 @cache
-def _variable(name: str, row: str, is_es: bool, members: tuple[tuple[str, str], ...]) -> Variable:
+def _variable(
+    name: str, row: str, is_es: bool, members: tuple[tuple[str, str], ...], changed: _Limits = ()
+) -> Variable:
     words, type_name, _, size, value, semantic = _fields(row).groups()
     type: Type
-    if type_name == PER_VERTEX:
-        type = Struct(PER_VERTEX, [_variable(*each, is_es, ()) for each in members], is_block=True)
+    if members:
+        type = Struct(type_name, [_variable(*each, is_es, ()) for each in members], is_block=True)
     else:
         type = builtin_type(type_name) or _struct(type_name, is_es)
     if size is not None:
-        type = Array(type, limit(size) if size.startswith("gl_") else int(size or 0))
+        type = Array(type, limits(size, changed)[0] if size.startswith("gl_") else int(size or 0))
     *flags, storage = [word for word in words.split() if word not in PRECISION_NAMES]
     storage = "out" if storage == "vertex" else storage
     precision = _precision(words, type, is_es)
-    variable = Variable(name, type, Qualifiers(cast(Storage, storage), precision, frozenset(flags)))
+    variable = Variable(name, type, Qualifiers(storage, precision, frozenset(flags)))
     variable.is_builtin = True
     variable.semantic = semantic or ""
-    variable.value = limits(name) if value else None
+    variable.value = limits(name, changed) if value else None
     return variable
 
 

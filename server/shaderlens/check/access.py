@@ -27,7 +27,10 @@ def reference(at: Located, variable: Variable) -> nodes.Reference:
 
 
 def index(ctx: Context, node: syntax.Index) -> Expression:
-    base: Expression = ctx.check(node.base)
+    return index_of(ctx, node, ctx.check(node.base))
+
+
+def index_of(ctx: Context, node: syntax.Index, base: Expression) -> Expression:
     if node.index is None:
         return ctx.reject(Code.INDEX, node, "[]", "scalar integer expression required", (base,))
     position = ctx.operand(node.index)
@@ -52,17 +55,19 @@ def index(ctx: Context, node: syntax.Index) -> Expression:
 
 
 def _checked_position(ctx: Context, type: Type, position: int, at: Located) -> int:
-    has_limit = type.length and not (isinstance(type, Array) and type.extent)
     if position < 0:
         ctx.error(Code.INDEX, at, "[", f"index out of range '{position}'")
-    elif has_limit and position >= type.length:
+    elif 0 < type.length <= position and not (isinstance(type, Array) and type.extent):
         what = "vector" if type.is_vector else "matrix" if type.is_matrix else "array"
         ctx.error(Code.INDEX, at, "[", f"{what} index out of range '{position}'")
     return position if 0 <= position < type.length else 0
 
 
 def member(ctx: Context, node: syntax.Member) -> Expression:
-    base: Expression = ctx.check(node.base)
+    return member_of(ctx, node, ctx.check(node.base))
+
+
+def member_of(ctx: Context, node: syntax.Member, base: Expression) -> Expression:
     type, name = base.type, node.name
     if any_invalid((base,)) or not name.text:
         return Invalid(node, (base,))
@@ -74,14 +79,21 @@ def member(ctx: Context, node: syntax.Member) -> Expression:
         return _swizzle(ctx, node, base, type)
     if isinstance(type, Array):
         return ctx.reject(Code.MEMBER, name, ".", f"cannot apply to an array: {name.text}", (base,))
-    return ctx.reject(Code.MEMBER, name, name.text, f"does not apply to this type: {type}", (base,))
+    return ctx.reject(
+        Code.MEMBER,
+        name,
+        name.text,
+        f"does not apply to this type: {type}",
+        (base,),
+        f"does not apply to this type: {ctx.describe(base)}",
+    )
 
 
 def _field(ctx: Context, node: syntax.Member, base: Expression, type: Struct) -> Expression:
     name = node.name
     position = type.indices.get(name.text)
     if position is None:
-        owner = base.root.name if isinstance(base, nodes.Reference) else type.name
+        owner = base.root.name if base.root else type.name
         reason = f"no such field in structure '{owner}'"
         ctx.error(Code.MEMBER, name, name.text, reason, did_you_mean(name.text, type.indices))
         return Invalid(node, (base,))

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from shaderlens.diagnostics.codes import Code
 from shaderlens.diagnostics.diagnostic import Problem
 from shaderlens.incremental.environment import Environment
+from shaderlens.model.descriptions import describe_expression
 from shaderlens.model.nodes import Expression, Invalid, Node
 from shaderlens.model.symbols import Function, Signature, Variable
 from shaderlens.model.types import Kind, Opaque
@@ -26,6 +27,8 @@ class Language(NamedTuple):
     restrictions: Mapping[type, Callable[[Context, Any], None]]
     """By class of typed node: reports what is well typed but not allowed."""
     converts: Callable[[Kind, Kind, Dialect], bool]
+    operate: Callable[[Context, syntax.Binary, Expression, Expression], Expression | None]
+    """Gives the meaning of an operator for the types that only this language has."""
     obey: Callable[[Context, syntax.Word], None]
     """Carries out a directive."""
 
@@ -41,6 +44,8 @@ class Checked:
         self.asides: list[Node] = []
         """Expressions outside the items, such as array sizes."""
         self.calls: dict[Signature, Located] = {}
+        self.dialect: Dialect | None = None
+        """That of what follows, if it has an `#extension` line."""
         self.is_damaged = False
         """It has a syntax error."""
         self.may_call_ahead = False
@@ -118,17 +123,33 @@ class Context:
 
     # Reporting
 
-    def error(self, code: Code, at: Located, token: str, reason: str, help: str = "") -> None:
-        self.result.problems.append(Problem(code, at.start, at.end, token, reason, "error", help))
+    def error(
+        self, code: Code, at: Located, token: str, reason: str, help: str = "", logged: str = ""
+    ) -> None:
+        """`logged` is glslang's reason, or its whole message if that starts with a quote."""
+        logged = f"'{token}' : {logged}" if logged[:1] not in ("", "'") else logged
+        self.result.problems.append(
+            Problem(code, at.start, at.end, token, reason, "error", help, logged)
+        )
 
     def warn(self, code: Code, at: Located, token: str, reason: str) -> None:
         self.result.problems.append(Problem(code, at.start, at.end, token, reason, "warning"))
 
     def reject(
-        self, code: Code, at: Located, token: str, reason: str, operands: Sequence[Expression] = ()
+        self,
+        code: Code,
+        at: Located,
+        token: str,
+        reason: str,
+        operands: Sequence[Expression] = (),
+        logged: str = "",
     ) -> Invalid:
-        self.error(code, at, token, reason)
+        self.error(code, at, token, reason, logged=logged)
         return Invalid(at, operands)
+
+    def describe(self, node: Expression) -> str:
+        """A type in glslang's words."""
+        return describe_expression(node, self.dialect)
 
     def require(self, feature: Feature, at: Located) -> bool:
         if feature.is_in(self.dialect):

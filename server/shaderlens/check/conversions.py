@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from shaderlens.check import precision
 from shaderlens.check.context import Context
 from shaderlens.diagnostics.codes import Code
@@ -53,12 +55,30 @@ def convert(ctx: Context, node: Expression, target: Type) -> Expression | None:
 
 
 def convert_or_report(
-    ctx: Context, node: Expression, target: Type, at: Located, token: str
+    ctx: Context,
+    node: Expression,
+    target: Type,
+    at: Located,
+    token: str,
+    describe: Callable[[], str],
 ) -> Expression:
     converted = convert(ctx, node, target)
     if converted is None:
-        ctx.error(Code.TYPE_MISMATCH, at, token, f"cannot convert from '{node.type}' to '{target}'")
+        report_mismatch(ctx, at, token, node, target, describe())
     return converted or Invalid(node, (node,))
+
+
+def report_mismatch(
+    ctx: Context, at: Located, token: str, node: Expression, target: Type, described: str
+) -> None:
+    logged = f"cannot convert from '{ctx.describe(node)}' to '{described}'"
+    ctx.error(
+        Code.TYPE_MISMATCH,
+        at,
+        token,
+        f"cannot convert from '{node.type}' to '{target}'",
+        logged=logged,
+    )
 
 
 def any_invalid(operands: list[Expression] | tuple[Expression, ...]) -> bool:

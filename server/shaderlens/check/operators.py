@@ -3,16 +3,33 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
 
 from shaderlens.check import precision
 from shaderlens.check.context import Context
-from shaderlens.check.conversions import any_invalid, common_kind, convert_or_report, to_kind
+from shaderlens.check.conversions import (
+    any_invalid,
+    common_kind,
+    convert_or_report,
+    report_mismatch,
+    to_kind,
+)
 from shaderlens.check.lvalues import require_writable
 from shaderlens.diagnostics.codes import Code
 from shaderlens.model import arithmetic, nodes
 from shaderlens.model.nodes import Expression, Invalid
 from shaderlens.model.symbols import Value
-from shaderlens.model.types import BOOL, BOOL_TYPE, ERROR, VOID, Numeric, Type, is_unsized, numeric
+from shaderlens.model.types import (
+    BOOL,
+    BOOL_TYPE,
+    ERROR,
+    Cooperative,
+    Numeric,
+    Type,
+    is_unsized,
+    numeric,
+)
+from shaderlens.source.text import Located
 from shaderlens.syntax import nodes as syntax
 
 SHIFTS = ("<<", ">>")
@@ -25,18 +42,13 @@ _LOGICAL = frozenset(("&&", "||", "^^", "!"))
 def unary(ctx: Context, node: syntax.Unary) -> Expression:
     operand = ctx.operand(node.operand)
     symbol, type = node.operator.text, operand.type
-    if type.base is ERROR:
-        return Invalid(node, (operand,))
-    if not isinstance(type, Numeric) or not _takes(symbol, type):
-        reason = (
-            f"wrong operand type: no operation '{symbol}' exists that takes an operand"
-            f" of type '{type}' (or there is no acceptable conversion)"
-        )
-        return ctx.reject(Code.OPERANDS, node, symbol, reason, (operand,))
+    is_negated_matrix = isinstance(type, Cooperative) and symbol == "-"
+    if not is_negated_matrix and (not isinstance(type, Numeric) or not _takes(symbol, type)):
+        return wrong_operands(ctx, node, symbol, operand)
     result: nodes.Operation
     if symbol in arithmetic.UNARY:
         result = nodes.Unary(node, type, (operand,), node.operator)
-        if _folds(result, (operand,)) and operand.value:
+        if _folds(result, (operand,)) and operand.value and isinstance(type, Numeric):
             value = tuple(map(arithmetic.UNARY[symbol], operand.value))
             result.value = arithmetic.cast_all(value, type.kind)
     else:
@@ -56,10 +68,9 @@ def binary(ctx: Context, node: syntax.Binary) -> Expression:
     operands = left, right
     type = _result_type(symbol, left.type, right.type)
     if type is None:
-        if any_invalid(operands):
-            return Invalid(node, operands)
-        reason = _wrong_operands(symbol, written_type(left), written_type(right))
-        return ctx.reject(Code.OPERANDS, node, symbol, reason, operands)
+        return ctx.language.operate(ctx, node, left, right) or wrong_operands(
+            ctx, node, symbol, left, right
+        )
     result = nodes.Binary(node, type, operands, node.operator)
     result.operator = symbol
     precision.join(result, operands[:1] if symbol in SHIFTS else operands)
@@ -74,15 +85,19 @@ def assignment(ctx: Context, node: syntax.Assignment) -> Expression:
     source = ctx.operand(node.right)
     if any_invalid((target, source)):
         return Invalid(node, (target, source))
-    token = node.operator.text if symbol else "assign"
+    token = "assign"
     require_writable(ctx, target, token)
     if not symbol:
-        source = convert_or_report(ctx, source, target.type, node, token)
+        source = convert_or_report(
+            ctx, source, target.type, node, token, partial(ctx.describe, target)
+        )
     elif symbol not in SHIFTS:
         source = balanced(ctx, target, source)[1]
     if symbol and _result_type(symbol, target.type, source.type) is not target.type:
-        reason = f"cannot convert from '{written_type(source)}' to '{target.type}'"
-        return ctx.reject(Code.TYPE_MISMATCH, node, "assign", reason, (target, source))
+        if special := ctx.language.operate(ctx, node, target, source):
+            return special
+        report_mismatch(ctx, node, "assign", _as_written(source), target.type, ctx.describe(target))
+        return Invalid(node, (target, source))
     result = nodes.Assign(node, target.type, (target, source), node.operator)
     result.operator = symbol
     precision.join(result, (target,) if symbol in SHIFTS else (target, source))
@@ -92,13 +107,14 @@ def assignment(ctx: Context, node: syntax.Assignment) -> Expression:
 
 def conditional(ctx: Context, node: syntax.Conditional) -> Expression:
     test = condition(ctx, node.operands[0])
+    ctx.enclosing.append("?")
     chosen, other = balanced(ctx, ctx.operand(node.operands[1]), ctx.operand(node.operands[2]))
+    ctx.enclosing.pop()
     operands = test, chosen, other
     if any_invalid(operands):
         return Invalid(node, operands)
     if chosen.type != other.type or is_unsized(chosen.type):
-        reason = _wrong_operands(":", written_type(chosen), written_type(other))
-        return ctx.reject(Code.OPERANDS, node, ":", reason, operands)
+        return Invalid(node, (test, wrong_operands(ctx, node, ":", chosen, other)))
     result = nodes.Conditional(node, chosen.type, operands, node.question)
     precision.join(result, operands[1:])
     if test.value and chosen.value and other.value:
@@ -134,17 +150,25 @@ def balanced(ctx: Context, left: Expression, right: Expression) -> tuple[Express
     return left, right
 
 
-def written_type(node: Expression) -> Type:
-    """The type that an operand had before it was converted."""
-    return node.operands[0].type if isinstance(node, nodes.Convert) else node.type
+def _as_written(node: Expression) -> Expression:
+    return node.operands[0] if isinstance(node, nodes.Convert) else node
 
 
-def _wrong_operands(symbol: str, left: Type, right: Type) -> str:
-    return (
-        f"wrong operand types: no operation '{symbol}' exists that takes a left-hand operand"
-        f" of type '{left}' and a right operand of type '{right}'"
-        " (or there is no acceptable conversion)"
+def wrong_operands(ctx: Context, at: Located, symbol: str, *operands: Expression) -> Invalid:
+    if any_invalid(operands):
+        return Invalid(at, operands)
+    pattern = (
+        "wrong operand type no operation '{}' exists that takes an operand of type {}"
+        if len(operands) == 1
+        else "wrong operand types: no operation '{}' exists that takes a left-hand operand of type '{}' and a right operand of type '{}'"
     )
+    written = [_as_written(each) for each in operands]
+    reason = pattern.format(symbol, *(each.type for each in written))
+    logged = (
+        pattern.format(symbol, *map(ctx.describe, written))
+        + " (or there is no acceptable conversion)"
+    )
+    return ctx.reject(Code.OPERANDS, at, symbol, reason, operands, logged)
 
 
 def _takes(symbol: str, type: Numeric) -> bool:
@@ -155,8 +179,11 @@ def _takes(symbol: str, type: Numeric) -> bool:
 
 def _result_type(symbol: str, left: Type, right: Type) -> Type | None:
     if symbol in _EQUALITIES:
-        comparable = left == right and left.size and VOID not in left.leaves
-        return BOOL_TYPE if comparable or (left == right and left.has_opaque) else None
+        return (
+            BOOL_TYPE
+            if left == right and (left.size or left.has_opaque) and left is not ERROR
+            else None
+        )
     if not (isinstance(left, Numeric) and isinstance(right, Numeric) and _takes(symbol, left)):
         return None
     if symbol in SHIFTS:

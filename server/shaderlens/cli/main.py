@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import argparse
-import gc
-import io
 import os
 import re
 import sys
@@ -12,6 +10,7 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from shaderlens import __version__
+from shaderlens.cli.process import prepare_process
 from shaderlens.target.options import TARGETS, Options
 from shaderlens.target.stage import Stage
 
@@ -34,14 +33,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         return 130
     return status
-
-
-def prepare_process() -> None:
-    # Analysis makes many objects and frees few, so frequent collections only cost time.
-    gc.set_threshold(100_000, 20, 20)
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
 
 
 def complain(error: OSError | str) -> int:

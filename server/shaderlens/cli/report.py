@@ -49,7 +49,7 @@ def write(diagnostics: list[Diagnostic], stream: TextIO) -> None:
     def paint(style: str, text: str) -> str:
         return f"\x1b[{_STYLES[style]}m{text}\x1b[0m" if has_colour else text
 
-    for code, severity, message, span, help, includes in diagnostics:
+    for code, severity, message, span, help, includes, _ in diagnostics:
         number, line, carets = _excerpt(span)
         margin = " " * len(number)
         notes = [f"help: {_printable(help)}"] if help else []

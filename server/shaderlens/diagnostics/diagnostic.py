@@ -21,13 +21,24 @@ class Problem(NamedTuple):
     reason: str
     severity: Severity = "error"
     help: str = ""
+    logged: str = ""
+    """glslang's words for it, where ours are plainer."""
 
     @property
     def message(self) -> str:
         return f"'{self.token}' : {self.reason}"
 
     def at(self, span: Span, includes: tuple[Span, ...] = ()) -> Diagnostic:
-        return Diagnostic(self.code, self.severity, self.message, span, self.help, includes)
+        one_line = self.message.replace("\n", " ")
+        return Diagnostic(
+            self.code,
+            self.severity,
+            one_line,
+            span,
+            self.help,
+            includes,
+            self.logged or self.message,
+        )
 
 
 class Diagnostic(NamedTuple):
@@ -38,6 +49,7 @@ class Diagnostic(NamedTuple):
     help: str
     includes: tuple[Span, ...]
     """The `#include` lines that lead to the span's file, outermost first."""
+    logged: str
 
 
 def has_errors(diagnostics: Iterable[Diagnostic]) -> bool:

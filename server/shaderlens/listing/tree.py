@@ -7,15 +7,15 @@ from itertools import groupby
 from typing import Any, NamedTuple
 
 from shaderlens.listing.operations import constructor_name, conversion_name, operation_name
-from shaderlens.listing.types import (
-    TEMPORARY,
+from shaderlens.model import nodes
+from shaderlens.model.descriptions import (
     constant,
     describe,
+    describe_expression,
     describe_variable,
     mangled,
     scalar_kinds,
 )
-from shaderlens.model import nodes
 from shaderlens.model.nodes import Expression, Node
 from shaderlens.model.program import Program
 from shaderlens.model.symbols import PRECISION_NAMES, Function, Qualifiers, Value, Variable
@@ -35,7 +35,7 @@ class Tree:
         """`locate` gives `FILE:LINE` for an offset in the preprocessed text."""
         self._program = program
         self._locate = locate
-        self._shows_precision = program.dialect.obeys_precision
+        self._dialect = program.dialect
         blocks = [each for each in program.variables.values() if not each.name]
         self._anonymous = {block.key: f"anon@{number}" for number, block in enumerate(blocks)}
 
@@ -84,24 +84,20 @@ class Tree:
         variable = self._program.variables.get(variable.key, variable)
         name = self._anonymous.get(variable.key, variable.name)
         values = _constant(variable.type, variable.value).children if variable.value else ()
-        return Line(f"'{name}' ({describe_variable(variable, self._shows_precision)})", values)
+        return Line(f"'{name}' ({describe_variable(variable, self._dialect)})", values)
 
-    def _typed(self, name: str, node: Expression, qualifiers: Qualifiers = TEMPORARY) -> str:
-        if node.specialized and node.value:
-            qualifiers = Qualifiers("const", flags=frozenset(("specialized",)))
-        text = describe(
-            node.type, qualifiers._replace(precision=node.precision), self._shows_precision
-        )
+    def _typed(self, name: str, node: Expression) -> str:
+        text = describe_expression(node, self._dialect)
         if (
             isinstance(node, nodes.Call)
-            and self._shows_precision
+            and self._dialect.obeys_precision
             and node.operation not in (0, node.precision)
         ):
             text += f", operation at {PRECISION_NAMES[node.operation]}"
         return f"{name} ({text})"
 
-    def _node(self, name: str, node: Expression, qualifiers: Qualifiers = TEMPORARY) -> list[Line]:
-        return [Line(self._typed(name, node, qualifiers), node.operands)]
+    def _node(self, name: str, node: Expression) -> list[Line]:
+        return [Line(self._typed(name, node), node.operands)]
 
     def _reference(self, node: nodes.Reference) -> list[Line]:
         block = node.root.block
@@ -111,7 +107,7 @@ class Tree:
         return [self._member(node.root, self._symbol(block), index)]
 
     def _member(self, member: Variable, *children: Line | Node) -> Line:
-        type = describe_variable(member, self._shows_precision)
+        type = describe_variable(member, self._dialect, is_member=True)
         return Line(f"{member.name}: direct index for structure ({type})", children)
 
     def _swizzle(self, node: nodes.Swizzle) -> list[Line]:
@@ -134,7 +130,7 @@ class Tree:
             if function.builtin
             else f"Function Call: {_signature(function)}"
         )
-        return self._node(name, node, Qualifiers("global"))
+        return self._node(name, node)
 
     def _conditional(self, node: nodes.Conditional) -> list[Line]:
         return [Line(self._typed("Test condition and select", node), _cases(*node.operands))]
@@ -149,7 +145,7 @@ class Tree:
         assert node.initializer is not None
         variable = node.variable
         type = describe(
-            variable.type, Qualifiers("local", variable.qualifiers.precision), self._shows_precision
+            variable.type, Qualifiers("local", variable.qualifiers.precision), self._dialect
         )
         return [
             Line(
@@ -160,9 +156,7 @@ class Tree:
 
     def _definition(self, node: nodes.Definition) -> list[Line]:
         function = node.function
-        result = describe(
-            function.result, Qualifiers("global", function.precision), self._shows_precision
-        )
+        result = describe(function.result, Qualifiers("global", function.precision), self._dialect)
         parameters = Line("Function Parameters: ", [self._symbol(each) for each in node.parameters])
         return [
             Line(
@@ -244,6 +238,8 @@ _RULES: dict[type, Callable[[Tree, Any], Iterable[Line | Node]]] = {
     ),
     nodes.Construct: lambda tree, node: tree._node(constructor_name(node.type), node),
     nodes.Call: Tree._call,
+    nodes.Dereference: lambda _, node: node.operands,
+    nodes.Copy: lambda tree, node: tree._node("copy object", node),
     nodes.Block: Tree._sequence,
     nodes.Declarations: Tree._sequence,
     nodes.Declare: Tree._declare,

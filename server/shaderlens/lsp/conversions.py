@@ -19,7 +19,7 @@ _SEVERITIES = {
 
 def to_diagnostic(diagnostic: Diagnostic, uri: str, encoding: str) -> types.Diagnostic:
     """A problem in an included file is shown on the `#include` line, with a link to it."""
-    code, severity, message, span, help, includes = diagnostic
+    code, severity, message, span, help, includes, _ = diagnostic
 
     def related(at: Span, note: str) -> types.DiagnosticRelatedInformation:
         own = (includes and from_fs_path(at.source.path)) or uri

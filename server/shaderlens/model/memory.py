@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from shaderlens.model.symbols import Variable
-from shaderlens.model.types import Array, Numeric, Struct, Type
+from shaderlens.model.types import Array, Numeric, Pointer, Struct, Type, is_unsized
 
 
 class Rules(NamedTuple):
@@ -37,7 +37,7 @@ def extent(type: Type, rules: Rules) -> Extent:
     if isinstance(type, Array):
         return _repeated(extent(type.element, rules), type.length, rules)
     if not isinstance(type, Numeric):
-        return Extent(4, 4)
+        return Extent(8, 8) if isinstance(type, Pointer) else Extent(4, 4)
     transposed = type.is_matrix and rules.row_major
     count, components = (type.rows, type.columns) if transposed else (type.columns, type.rows)
     width = type.kind.bits // 8
@@ -82,3 +82,15 @@ def location_count(type: Type, per_value: bool = False) -> int:
     if isinstance(type, Numeric) and not per_value:
         return type.columns * (2 if type.rows * type.kind.bits > 128 else 1)
     return 1
+
+
+def pointee_alignment(block: Variable) -> int:
+    return int(block.qualifiers.layout.get("buffer_reference_align", 16))
+
+
+def pointee_stride(block: Variable) -> int:
+    """What adding 1 to a pointer adds to its address. 0 if the block's size is not fixed."""
+    assert isinstance(block.type, Struct)
+    rules, last = Rules(block.qualifiers.layout["packing"]), block.type.members[-1]
+    size = extent(block.type, rules).offsets[-1] + extent(last.type, rules.within(last)).size
+    return 0 if is_unsized(last.type) else round_up(size, pointee_alignment(block))

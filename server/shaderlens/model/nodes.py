@@ -5,7 +5,7 @@ Offsets are relative to the top-level declaration that a node is in.
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from shaderlens.model.symbols import NO_PRECISION, Function, Value, Variable
 from shaderlens.model.types import ERROR, Type
@@ -49,6 +49,27 @@ class Expression(Node):
         self.mark = mark
         """The token that stands for it: its operator, name or literal."""
 
+    def identity(self) -> object:
+        """Equal for two constant expressions that must have one value, however they are specialized."""
+        if not self.specialized:
+            return self.value
+        if isinstance(self, Reference):
+            is_alias = self.root.initializer and "constant_id" not in self.root.qualifiers.layout
+            return (
+                self.root.initializer.identity()
+                if self.root.initializer and is_alias
+                else self.root.key
+            )
+        details = [getattr(self, name, None) for name in ("operator", "components", "index")]
+        extent = (
+            getattr(self.operands[0].type, "extent", None) if isinstance(self, Length) else None
+        )
+        return (
+            extent.identity()
+            if extent
+            else (str(details), self.type, *(each.identity() for each in self.operands))
+        )
+
     @property
     def fixed_value(self) -> Value | None:
         return None if self.specialized else self.value
@@ -63,7 +84,8 @@ class Invalid(Expression):
 
 
 class Literal(Expression):
-    pass
+    text: str
+    """Of a string, with its quotes."""
 
 
 class Reference(Expression):
@@ -111,6 +133,14 @@ class Swizzle(Expression):
     components: list[int]
 
 
+class Dereference(Expression):
+    """The block that a pointer leads to. Its root is the declaration of that block."""
+
+
+class Copy(Expression):
+    """The operand with more flags, as `nonuniformEXT(x)` gives it."""
+
+
 class Length(Expression):
     pass
 
@@ -128,7 +158,7 @@ class Call(Expression):
 
 
 class Statement(Node):
-    attributes: Sequence[str] = ()
+    attributes: Mapping[str, int | None] = {}
 
     def __init__(self, at: Located) -> None:
         self.start = at.start

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from shaderlens.model.nodes import Definition, Expression, Field, Node
@@ -11,11 +11,14 @@ from shaderlens.model.types import Struct, Type, is_block, is_unsized
 from shaderlens.target.dialect import Dialect
 from shaderlens.target.stage import Stage
 
+PER_VERTEX_FLAGS = ("pervertexEXT", "pervertexNV")
+
 _PER_VERTEX = {
     (Stage.GEOMETRY, "in"),
     (Stage.TESSELLATION_CONTROL, "in"),
     (Stage.TESSELLATION_CONTROL, "out"),
     (Stage.TESSELLATION_EVALUATION, "in"),
+    (Stage.MESH, "out"),
 }
 
 
@@ -31,14 +34,21 @@ class Program(NamedTuple):
     """Those that the entry point reaches."""
     modes: Mapping[str, Any]
     """What lines like `layout(triangles) in;` said, by storage and name: `in primitive`."""
+    extensions: Sequence[str]
+    """All that the shader asked for."""
+
+    def pointees(self) -> dict[str, Variable]:
+        """The block that each type of pointer leads to."""
+        return {key[8:]: block for key, block in self.modes.items() if key.startswith("pointee ")}
 
 
 def is_per_vertex(variable: Variable, stage: Stage | None) -> bool:
-    """Whether its outer array dimension runs over the vertices of a primitive or patch."""
+    """Whether its outer array dimension runs over the vertices or primitives of a patch or mesh."""
     storage, _, flags, _ = variable.qualifiers
     if variable.is_builtin and not is_block(variable.type):
-        return False
-    return (stage, storage) in _PER_VERTEX and "patch" not in flags
+        return "Indices" in variable.name
+    is_arrayed = (stage, storage) in _PER_VERTEX or not flags.isdisjoint(PER_VERTEX_FLAGS)
+    return is_arrayed and "patch" not in flags and not variable.block
 
 
 def interface_type(variable: Variable, stage: Stage | None) -> Type:

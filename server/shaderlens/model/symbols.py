@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from copy import copy
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from shaderlens.model.types import Type
 from shaderlens.source.text import Located
@@ -15,9 +15,8 @@ if TYPE_CHECKING:
 NO_PRECISION, LOWP, MEDIUMP, HIGHP = range(4)
 PRECISION_NAMES = ("", "lowp", "mediump", "highp")
 
-Storage = Literal[
-    "local", "global", "parameter", "const", "in", "out", "uniform", "buffer", "shared"
-]
+Storage = str
+"""`local`, `global`, `parameter`, or a storage qualifier such as `uniform` or `rayPayloadEXT`."""
 
 Scalar = Any
 Value = tuple[Scalar, ...]
@@ -82,7 +81,8 @@ class Builtin(NamedTuple):
     tree_name: str
 
 
-Signature = tuple[str, tuple[Type, ...]]
+Signature = str
+"""Such as `f(int, vec2)`. As text, it matches between files."""
 
 
 class Function(NamedTuple):
@@ -97,4 +97,4 @@ class Function(NamedTuple):
 
     @property
     def signature(self) -> Signature:
-        return self.name, self.types
+        return f"{self.name}({', '.join([type.name for type in self.types])})"

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import cache
 from math import prod
 from typing import TYPE_CHECKING, Literal
@@ -31,7 +32,14 @@ INT = Kind("int", "i", "int", 32)
 UINT = Kind("uint", "u", "uint", 32)
 FLOAT = Kind("float", "", "float", 32)
 DOUBLE = Kind("double", "d", "float", 64)
-KINDS = (BOOL, INT, UINT, FLOAT, DOUBLE)
+HALF = Kind("float16_t", "f16", "float", 16)
+INT8, INT16, INT64 = (Kind(f"int{bits}_t", f"i{bits}", "int", bits) for bits in (8, 16, 64))
+UINT8, UINT16, UINT64 = (Kind(f"uint{bits}_t", f"u{bits}", "uint", bits) for bits in (8, 16, 64))
+KINDS = (BOOL, INT, UINT, FLOAT, DOUBLE, HALF, INT8, INT16, INT64, UINT8, UINT16, UINT64)
+
+
+def kind_of(category: Category, bits: int) -> Kind:
+    return next(kind for kind in KINDS if (kind.category, kind.bits) == (category, bits))
 
 
 class Type:
@@ -39,6 +47,8 @@ class Type:
 
     is_scalar = is_vector = is_matrix = False
     takes_precision = has_opaque = has_array = has_specialized_size = False
+    has_small = False
+    """It holds a kind of fewer than 32 bits."""
     length = 0
     """How many elements, columns or components indexing can reach. 0 is none or not yet known."""
     size = 0
@@ -60,11 +70,13 @@ class Type:
         return any(kind.category in categories for kind in self.kinds())
 
     def kinds(self) -> set[Kind]:
-        return {leaf.kind for leaf in self.leaves if isinstance(leaf, Numeric)}
+        return {leaf.kind for leaf in self.leaves if isinstance(leaf, Numeric | Cooperative)}
 
 
 VOID = Type("void")
 STRING = Type("string")
+ANY = Type("any")
+"""A parameter of a built-in function that takes whatever it is given."""
 ERROR = Type("<error>")
 """The type of whatever follows from a mistake. Nothing more is reported about it."""
 
@@ -81,6 +93,7 @@ class Numeric(Type):
         self.columns = columns
         self.size = rows * columns
         self.takes_precision = kind.takes_precision
+        self.has_small = kind.bits < 32
         self.is_scalar = rows == 1
         self.is_matrix = columns > 1
         self.is_vector = not self.is_scalar and not self.is_matrix
@@ -101,17 +114,27 @@ def numeric(kind: Kind, rows: int = 1, columns: int = 1) -> Numeric:
 
 BOOL_TYPE, INT_TYPE, UINT_TYPE, FLOAT_TYPE = map(numeric, (BOOL, INT, UINT, FLOAT))
 
-Family = Literal["sampler", "texture", "image", "subpassInput", "filter", "counter"]
+Family = Literal[
+    "sampler",
+    "texture",
+    "image",
+    "subpassInput",
+    "filter",
+    "counter",
+    "scene",
+    "query",
+    "attachment",
+]
 
 
 class Opaque(Type):
     """A handle. A `sampler` is a `texture` joined with a `filter`, which GLSL calls `sampler`."""
 
-    takes_precision = has_opaque = True
-
     def __init__(self, name: str, family: Family, texel: Kind = FLOAT, shape: str = "") -> None:
         super().__init__(name)
         self.family = family
+        self.takes_precision = family not in ("scene", "query")
+        self.has_opaque = family != "query"
         self.texel = texel
         self.shape = shape
         self.is_shadow = "Shadow" in shape
@@ -120,6 +143,36 @@ class Opaque(Type):
         dimensions = ("Rect", "1D", "3D", "Cube", "Buffer")
         self.dimension = next((name for name in dimensions if name in shape), "2D")
         self.axes = {"1D": 1, "Buffer": 1, "3D": 3, "Cube": 3}.get(self.dimension, 2)
+
+
+class Pointer(Type):
+    """A reference to a buffer block. The block is found by the name, since it may hold one itself."""
+
+    size = 1
+
+
+class Cooperative(Type):
+    """A matrix that a subgroup holds between its invocations. It is indexed by component."""
+
+    def __init__(self, component: Numeric, parameters: Sequence[Expression]) -> None:
+        """The parameters are its scope, rows, columns and use."""
+        self.parameters = parameters
+        self._identity = component, *(each.identity() for each in parameters)
+        words = [
+            each.root.name if each.root else str((each.value or "?")[0]) for each in parameters
+        ]
+        super().__init__(f"coopmat<{', '.join([component.name, *words])}>")
+        self.element = component
+        self.kind = component.kind
+
+    def of_kind(self, kind: Kind) -> Cooperative:
+        return Cooperative(numeric(kind), self.parameters)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Cooperative) and self._identity == other._identity
+
+    def __hash__(self) -> int:
+        return hash(self._identity)
 
 
 class Struct(Type):
@@ -134,6 +187,7 @@ class Struct(Type):
         self.size = sum(type.size for type in types)
         self.leaves = frozenset().union(*(type.leaves for type in types))
         self.has_opaque = any(type.has_opaque for type in types)
+        self.has_small = any(type.has_small for type in types)
         self.has_array = any(type.has_array for type in types)
         self.has_specialized_size = any(type.has_specialized_size for type in types)
 
@@ -145,9 +199,9 @@ class Array(Type):
 
     def __init__(self, element: Type, length: int, extent: Expression | None = None) -> None:
         named = extent.root if extent and not extent.operands else None
-        self._identity = (element, length, named or extent)
+        self._identity = (element, length, extent and extent.identity())
         inner = element.name.removeprefix(element.base.name)
-        super().__init__(f"{element.base.name}[{length or ''}]{inner}")
+        super().__init__(f"{element.base.name}[{named.name if named else length or ''}]{inner}")
         self.element = element
         self.base = element.base
         self.leaves = element.leaves
@@ -156,6 +210,7 @@ class Array(Type):
         self.size = element.size * length
         self.takes_precision = element.takes_precision
         self.has_opaque = element.has_opaque
+        self.has_small = element.has_small
         self.has_specialized_size = extent is not None or element.has_specialized_size
 
     def __eq__(self, other: object) -> bool:

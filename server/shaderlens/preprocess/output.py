@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from shaderlens.diagnostics.diagnostic import Diagnostic
 from shaderlens.preprocess.source_map import Fragment, Inclusion, Placement, SourceMap
-from shaderlens.source.text import Source
+from shaderlens.source.text import Source, Span
 from shaderlens.target.feature import Feature
 
 
@@ -14,9 +14,11 @@ class Output:
     def __init__(self, main: Source) -> None:
         self.text = ""
         self.diagnostics: list[Diagnostic] = []
-        self.uses: dict[Feature, tuple[Inclusion, int, int]] = {}
-        """The first use of each feature that an `#extension` line may yet allow."""
+        self.uses: list[tuple[Feature, int, Inclusion, int, int]] = []
+        """Features that an `#extension` line may allow, each with its place in output and source."""
         self.consulted: dict[str, Source | None] = {}
+        self.renumberings: list[tuple[Source, int, str, int]] = []
+        """For each `#line`: its file, where it ends, the name that it gives and what it adds."""
         self.size = 0
         self._parts: list[str] = []
         self._placements: list[Placement] = []
@@ -28,6 +30,16 @@ class Output:
         self.size += len(fragment.text)
         for problem in fragment.problems:
             self.diagnostics.append(inclusion.place(problem, base))
+
+    def numbered(self, span: Span) -> tuple[str, int]:
+        """The name, if any, and the line number that `#line` gives to a place."""
+        before = (
+            each[2:]
+            for each in reversed(self.renumberings)
+            if each[0] is span.source and each[1] <= span.start
+        )
+        name, shift = next(before, ("", 0))
+        return name.strip('"'), span.source.position(span.start)[0] + 1 + shift
 
     def skip(self, line_feeds: str) -> None:
         self._parts.append(line_feeds)

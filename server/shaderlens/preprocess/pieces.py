@@ -23,7 +23,8 @@ class Piece:
     def __init__(self, text: str, cutter: Cutter) -> None:
         self.text = text
         self.blank = "\n" * text.count("\n")
-        self.open_comment = self.continuation = -1
+        self.open_comment = -1
+        self.continuations: list[int] = []
         self.clean = cutter.noise.sub(self._blank_out, text)
         """As long as the text, so that offsets hold for both."""
         if "\\\n" in self.clean:
@@ -48,7 +49,7 @@ class Piece:
         return "\n".join(" " * len(line) for line in noise.split("\n"))
 
     def _splice_lines(self) -> None:
-        self.continuation = self.clean.find("\\\n")
+        self.continuations = [each.start() for each in re.finditer(r"\\\n", self.clean)]
         # Each removed pair goes, as white space, to the end of the word that it was in.
         self.clean = re.sub(
             r"(?:\\\n|\S)+",

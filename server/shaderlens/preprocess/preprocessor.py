@@ -10,7 +10,7 @@ from shaderlens.preprocess.pieces import Piece, cutter_for
 from shaderlens.preprocess.reading import AbandonedError, Reading, Run
 from shaderlens.preprocess.source_map import Inclusion
 from shaderlens.source.files import FileProvider
-from shaderlens.source.text import Source
+from shaderlens.source.text import Source, Span
 from shaderlens.target import features
 from shaderlens.target.dialect import Dialect
 
@@ -18,9 +18,12 @@ from shaderlens.target.dialect import Dialect
 class Preprocessor:
     """Preprocesses successive versions of one file, redoing only what an edit affects."""
 
-    def __init__(self, provider: FileProvider, include_paths: tuple[str, ...]) -> None:
+    def __init__(
+        self, provider: FileProvider, include_paths: tuple[str, ...], preamble: str
+    ) -> None:
         self._provider = provider
         self._include_paths = include_paths
+        self._preamble = Source("<command line>", preamble)
         self._dialect: Dialect | None = None
         self._pieces: dict[str, list[Piece]] = {}
 
@@ -32,6 +35,8 @@ class Preprocessor:
         output = Output(source)
         run = Run(dialect, Environment(dict(predefined)), cutter, files, output)
         try:
+            if self._preamble.text:
+                Reading(run, Inclusion(self._preamble, (Span(source, 0, 0),))).read()
             Reading(run, Inclusion(source, ())).read()
             output.join()
         except AbandonedError as error:

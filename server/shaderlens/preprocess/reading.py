@@ -72,7 +72,7 @@ class Reading:
         self._active = True
         self._base = 0
         self._line_shift = 0
-        self._file_name = "0"
+        self._file_name = ""
         self._used_position = False
 
     def read(self) -> None:
@@ -90,8 +90,8 @@ class Reading:
                     self._output.skip(piece.blank)
             except ProblemError as error:
                 self._report(error.problem)
-            if piece.continuation >= 0 and self._active:
-                self._use(features.LINE_CONTINUATION, piece.continuation, piece.continuation + 1)
+            for offset in piece.continuations if self._active else ():
+                self._use(features.LINE_CONTINUATION, offset, offset + 1)
             if piece.open_comment >= 0:
                 start = piece.open_comment
                 self._report(
@@ -162,7 +162,7 @@ class Reading:
             return macro
         self._used_position = True
         line = self._line_at(offset) + self._line_shift
-        return object_macro(name, str(line) if name == "__LINE__" else self._file_name)
+        return object_macro(name, str(line) if name == "__LINE__" else self._file_name or "0")
 
     def _line_at(self, offset: int) -> int:
         return self._inclusion.source.position(self._base + offset)[0] + 1
@@ -226,6 +226,7 @@ class Reading:
 
     def _include(self, piece: Piece) -> None:
         run, (includer, includes) = self._run, self._inclusion
+        self._use(features.INCLUDE, piece.hash, piece.directive_end)
         source, start, end = run.files.resolve(piece, includer)
         run.inclusions += 1
         if len(includes) >= MAX_INCLUDE_DEPTH or run.inclusions > MAX_INCLUSIONS:
@@ -250,6 +251,8 @@ class Reading:
             self._report(problem)
         names_next_line = features.LINE_NAMES_NEXT_LINE.is_in(self._run.dialect)
         self._line_shift = number - self._line_at(len(piece.text) - 1) - names_next_line
+        renumbering = self._base + len(piece.text), self._file_name, self._line_shift
+        self._output.renumberings.append((self._inclusion.source, *renumbering))
 
     def _error(self, piece: Piece) -> None:
         message = " ".join(piece.clean[piece.directive_end :].split())
@@ -338,8 +341,9 @@ class Reading:
         self._output.diagnostics.append(diagnostic)
 
     def _use(self, feature: Feature, start: int, end: int) -> None:
-        site = (self._inclusion, self._base + start, self._base + end)
-        self._output.uses.setdefault(feature, site)
+        if not feature.is_in(self._run.dialect):
+            site = self._inclusion, self._base + start, self._base + end
+            self._output.uses.append((feature, self._output.size, *site))
 
 
 _Handler = Callable[[Reading, Piece], None]

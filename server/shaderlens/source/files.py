@@ -11,9 +11,11 @@ FileProvider = Callable[[str], Source | None]
 """Gives the text at a path, or None if there is no readable file."""
 
 
-def read_source(path: str) -> Source:
+def read_source(path: str, descriptor: int | None = None) -> Source:
     # Only comments can hold more than ASCII, so a legacy encoding loses nothing that matters.
-    with open(path, encoding="utf-8-sig", errors="replace") as file:
+    with open(
+        path if descriptor is None else descriptor, encoding="utf-8-sig", errors="replace"
+    ) as file:
         return Source(path, file.read())
 
 

@@ -3,20 +3,24 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Mapping
 from itertools import count
 
 from shaderlens.model.memory import location_count
 from shaderlens.model.program import interface_type
 from shaderlens.model.symbols import Variable
-from shaderlens.model.types import Struct, element_count, is_block
+from shaderlens.model.types import Opaque, Struct, element_count, is_block
 from shaderlens.spirv.legacy import is_loose_uniform
 from shaderlens.target.stage import Stage
 
 _MOST_TRACKED = 4096
 
 
-def assigned(variables: list[Variable], stage: Stage | None, is_vulkan: bool) -> list[Variable]:
+def assigned(
+    variables: list[Variable], stage: Stage | None, is_vulkan: bool, shifts: Mapping[str, int]
+) -> list[Variable]:
     """Each gets the first free numbers, in the order of declaration."""
+    variables = [_shifted(each, shifts.get(_resource(each), 0)) for each in variables]
     taken: defaultdict[object, set[int]] = defaultdict(set)
     needs = [_need(variable, stage, is_vulkan) for variable in variables]
     for variable, (key, space, size) in zip(variables, needs, strict=True):
@@ -28,12 +32,35 @@ def assigned(variables: list[Variable], stage: Stage | None, is_vulkan: bool) ->
         if key and not _claims(variable, key, size):
             span = min(size, _MOST_TRACKED)
             first = layout[key] = next(
-                each for each in count() if taken[space].isdisjoint(range(each, each + span))
+                each
+                for each in count(shifts.get(_resource(variable), 0))
+                if taken[space].isdisjoint(range(each, each + span))
             )
             taken[space].update(range(first, first + span))
         qualifiers = variable.qualifiers._replace(layout={**layout, **variable.qualifiers.layout})
         result.append(variable.redeclared(variable.type, qualifiers) if layout else variable)
     return result
+
+
+def _resource(variable: Variable) -> str:
+    base = variable.type.base
+    if isinstance(base, Opaque):
+        return {"image": "image", "filter": "sampler"}.get(base.family, "texture")
+    return (
+        {"uniform": "ubo", "buffer": "ssbo"}.get(variable.qualifiers.storage, "")
+        if is_block(base)
+        else ""
+    )
+
+
+def _shifted(variable: Variable, amount: int) -> Variable:
+    layout = variable.qualifiers.layout
+    if not amount or "binding" not in layout:
+        return variable
+    return variable.redeclared(
+        variable.type,
+        variable.qualifiers._replace(layout={**layout, "binding": layout["binding"] + amount}),
+    )
 
 
 def _need(variable: Variable, stage: Stage | None, is_vulkan: bool) -> tuple[str, object, int]:
@@ -45,7 +72,7 @@ def _need(variable: Variable, stage: Stage | None, is_vulkan: bool) -> tuple[str
         storage == "uniform" and isinstance(variable.type.base, Struct) and variable.type.has_opaque
     ):
         return "location", storage, location_count(variable.type, per_value=True)
-    if storage not in ("uniform", "buffer") or "push_constant" in layout:
+    if storage not in ("uniform", "buffer") or layout.keys() & {"push_constant", "record"}:
         return "", None, 0
     if is_vulkan:
         return "binding", layout.get("set", 0), 1

@@ -5,15 +5,19 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from shaderlens.model import nodes
 from shaderlens.model.nodes import Expression, Node
 from shaderlens.model.program import Program
 from shaderlens.model.symbols import Signature
-from shaderlens.model.types import Type
-from shaderlens.source.text import Located
+from shaderlens.model.types import Pointer, Type
+from shaderlens.source.text import Located, Span
 from shaderlens.spirv.decorations import relax
 from shaderlens.spirv.module import Enum, Id, Instruction, Module, Operand
+from shaderlens.spirv.settings import Settings
 from shaderlens.spirv.types import PLAIN, Form, Types
 from shaderlens.target.options import Target
+
+_STORAGE_OPERATIONS = ("OpLoad", "OpFConvert", "OpSConvert", "OpUConvert", "OpCopyObject")
 
 
 class Place(NamedTuple):
@@ -26,6 +30,9 @@ class Place(NamedTuple):
     indices: tuple[Id, ...] = ()
     swizzle: Sequence[int] = ()
     """These components of the vector that the other fields lead to."""
+    flags: frozenset[str] = frozenset()
+    alignment: int = 0
+    """Of its address, if it is reached through a buffer reference."""
 
 
 Instance = tuple[Signature, tuple[Form, ...]]
@@ -34,12 +41,19 @@ Instance = tuple[Signature, tuple[Form, ...]]
 
 class Builder:
     def __init__(
-        self, program: Program, target: Target, rules: Mapping[type, Callable[[Builder, Any], Any]]
+        self,
+        program: Program,
+        target: Target,
+        settings: Settings,
+        locate: Callable[[int], Span],
+        rules: Mapping[type, Callable[[Builder, Any], Any]],
     ) -> None:
         self.program = program
         self.target = target
+        self.settings = settings
+        self._locate = locate
         self.module = Module(target.spirv_version)
-        self.types = Types(self.module, target.is_vulkan, self.value)
+        self.types = Types(self.module, program, target.is_vulkan, self.value)
         self.places: dict[object, Place] = {}
         """Of the global variables, by their keys."""
         self.locals: dict[object, Place] = {}
@@ -51,6 +65,7 @@ class Builder:
         self.specializations: dict[object, Id] = {}
         self.position: tuple[int, Located | None] = (0, None)
         """The statement being emitted, and the offset that its range counts from."""
+        self.is_in_entry_point = False
         self.code: list[Instruction] = []
         self.variables: list[Instruction] = []
         self.block: Id | None = None
@@ -64,6 +79,9 @@ class Builder:
     def emit(self, node: Node) -> None:
         if self.block:
             self.position = self.position[0], node
+            if self.settings.has_lines and not isinstance(node, nodes.Block):
+                source, start, _ = self._locate(self.position[0] + node.start)
+                self.do("OpLine", self.module.source_file(source), source.position(start)[0] + 1, 0)
             if isinstance(node, Expression):
                 self.value(node)
             else:
@@ -91,6 +109,8 @@ class Builder:
     def op(self, name: str, type: Type | Id, *operands: Operand, precision: int = 0) -> Id:
         module = self.module
         type_id = type if isinstance(type, Id) else self.types.of(type)
+        if isinstance(type, Type) and type.has_small and name not in _STORAGE_OPERATIONS:
+            self.types.require_arithmetic(type)
         if not self._is_specializing:
             result = module.new_id()
             self.code.append(module.make(name, type_id, result, *operands))
@@ -127,6 +147,9 @@ class Builder:
         self.variables.append(
             module.make("OpVariable", pointer, result, Enum("StorageClass", "Function"))
         )
+        self.types.require_arithmetic(type)
+        if isinstance(type.base, Pointer):
+            module.decorate(result, "AliasedPointer")
         if name:
             module.name(result, name)
         return Place(result, "Function", type)
@@ -138,6 +161,9 @@ class Builder:
         result = self.module.declare(
             "OpVariable", pointer, Enum("StorageClass", storage), *initializer
         )
+        self.types.require_access(storage, type)
+        if isinstance(type.base, Pointer):
+            self.module.decorate(result, "AliasedPointer")
         self.interface.append((result, storage))
         return Place(result, storage, type, form)
 

@@ -5,13 +5,15 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from shaderlens.model.nodes import Call
-from shaderlens.model.types import INT, VOID, Numeric, Opaque, Type
-from shaderlens.spirv import legacy, synchronization, textures
+from shaderlens.model.types import INT, UINT, VOID, Numeric, Opaque, Type, numeric
+from shaderlens.spirv import cooperative, legacy, synchronization, textures
 from shaderlens.spirv.builder import Builder, Place
-from shaderlens.spirv.conversions import converted, repeated
-from shaderlens.spirv.module import Id
+from shaderlens.spirv.conversions import converted
+from shaderlens.spirv.module import Id, Operand
 from shaderlens.spirv.operators import componentwise
 from shaderlens.spirv.places import load, place_of, pointer, store, swizzled
+from shaderlens.spirv.templates import instruction, templated
+from shaderlens.spirv.types import is_by_reference
 
 
 def call(b: Builder, node: Call) -> Id:
@@ -19,7 +21,7 @@ def call(b: Builder, node: Call) -> Id:
     if builtin is None:
         return _own_function(b, node)
     words = _for_kind(builtin.instruction.split(), node)
-    rule = _RULES[words.pop(0)] if words[0][0] == "@" else _repeating
+    rule = _RULES[words.pop(0)] if words[0][0] == "@" else templated
     return rule(b, node, words)
 
 
@@ -42,7 +44,7 @@ def _own_function(b: Builder, node: Call) -> Id:
     ids, forms = [], []
     copies: list[tuple[Place, Place, Type]] = []
     for argument, (name, type, qualifiers) in zip(node.operands, function.parameters, strict=True):
-        if type.has_opaque:
+        if is_by_reference(type):
             place = place_of(b, argument)
             ids.append(pointer(b, place))
             forms.append(place.form)
@@ -69,29 +71,6 @@ def _as(b: Builder, value: Id, source: Type, target: Type) -> Id:
     return converted(b, value, source, target.kind) if isinstance(target, Numeric) else value
 
 
-def _plain(b: Builder, node: Call, name: str, ids: list[Id]) -> Id:
-    if node.type is VOID:
-        b.do(name, *ids)
-        return Id(0)
-    return b.instruction(name, node.type, *ids, precision=_precision(node))
-
-
-def _precision(node: Call) -> int:
-    return node.operation or node.precision
-
-
-def _unrepeated(b: Builder, node: Call, words: list[str]) -> Id:
-    return _plain(b, node, words[0], [b.value(each) for each in node.operands])
-
-
-def _repeating(b: Builder, node: Call, words: list[str]) -> Id:
-    types = node.function.types
-    rows = node.type.length if len(types) > 1 and node.type.is_vector else 1
-    return _plain(
-        b, node, words[0], [repeated(b, b.value(each), each.type, rows) for each in node.operands]
-    )
-
-
 def _operator(b: Builder, node: Call, words: list[str]) -> Id:
     return componentwise(
         b, node, words[0], node.type, *((b.value(each), each.type) for each in node.operands)
@@ -99,11 +78,11 @@ def _operator(b: Builder, node: Call, words: list[str]) -> Id:
 
 
 def _dot(b: Builder, node: Call, _: list[str]) -> Id:
-    return _unrepeated(b, node, ["OpFMul" if node.operands[0].type.is_scalar else "OpDot"])
+    return templated(b, node, ["OpFMul" if node.operands[0].type.is_scalar else "OpDot"])
 
 
 def _select(b: Builder, node: Call, _: list[str]) -> Id:
-    return _plain(b, node, "OpSelect", [b.value(each) for each in node.operands][::-1])
+    return templated(b, node, ["OpSelect", "2", "1", "0"])
 
 
 def _split(b: Builder, node: Call, words: list[str]) -> Id:
@@ -129,6 +108,56 @@ def _interpolate(b: Builder, node: Call, words: list[str]) -> Id:
     return swizzled(b, result, place.type, place.swizzle) if place.swizzle else result
 
 
+def _end(b: Builder, node: Call, words: list[str]) -> Id:
+    variables = b.program.variables.values()
+    payload = [
+        b.places[each.key].base
+        for each in variables
+        if each.qualifiers.storage == "taskPayloadSharedEXT"
+    ]
+    b.end(words[0], *(b.value(each) for each in node.operands), *payload)
+    unreached = b.module.new_id()  # What is left of the expression still needs a block.
+    b.reached.add(unreached)
+    b.start(unreached)
+    return Id(0)
+
+
+def _ray_query(b: Builder, node: Call, words: list[str]) -> Id:
+    query, committed, *result = node.operands
+    operands: list[Operand] = [
+        pointer(b, place_of(b, query)),
+        b.types.sint(int(committed.value == (True,))),
+    ]
+    value = instruction(b, node, words[0], operands, result[0].type if result else None)
+    if result:
+        store(b, place_of(b, result[0]), value)
+    return value
+
+
+def _print(b: Builder, node: Call, _: list[str]) -> Id:
+    b.module.require_extension("SPV_KHR_non_semantic_info")
+    library = b.module.imported("NonSemantic.DebugPrintf")
+    return b.op("OpExtInst", VOID, library, 1, *(b.value(each) for each in node.operands))
+
+
+def _ballot(b: Builder, node: Call, _: list[str]) -> Id:
+    bits = b.op("OpSubgroupBallotKHR", numeric(UINT, 4), b.value(node.operands[0]))
+    return b.op("OpBitcast", node.type, swizzled(b, bits, numeric(UINT, 4), (0, 1)))
+
+
+def _trinary(b: Builder, node: Call, words: list[str]) -> Id:
+    assert isinstance(node.type, Numeric)
+    sign = {"float": "F", "int": "S", "uint": "U"}[node.type.kind.category]
+    x, y, z = (b.value(each) for each in node.operands)
+
+    def pick(which: str, *ids: Id) -> Id:
+        return b.instruction(sign + which.title(), node.type, *ids, precision=node.precision)
+
+    if words[0] == "mid":
+        return pick("max", pick("min", x, y), pick("min", pick("max", x, y), z))
+    return pick(words[0], pick(words[0], x, y), z)
+
+
 def _noise(b: Builder, node: Call, _: list[str]) -> Id:
     """From version 4.40 the specification defines noise to be zero."""
     b.value(node.operands[0])
@@ -136,7 +165,14 @@ def _noise(b: Builder, node: Call, _: list[str]) -> Id:
 
 
 _RULES: dict[str, Callable[[Builder, Call, list[str]], Id]] = {
-    "@unrepeated": _unrepeated,
+    "@end": _end,
+    "@ray_query": _ray_query,
+    "@print": _print,
+    "@ballot": _ballot,
+    "@trinary": _trinary,
+    "@scoped": synchronization.scoped_barrier,
+    "@cooperative": cooperative.transfer,
+    "@multiply_add": cooperative.multiply_add,
     "@operator": _operator,
     "@dot": _dot,
     "@select": _select,

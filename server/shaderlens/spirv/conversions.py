@@ -4,9 +4,22 @@ from __future__ import annotations
 
 from shaderlens.model import nodes
 from shaderlens.model.arithmetic import arranged, cast, columns_of
-from shaderlens.model.types import BOOL, Kind, Numeric, Opaque, Type, numeric
+from shaderlens.model.types import (
+    BOOL,
+    Array,
+    Cooperative,
+    Kind,
+    Numeric,
+    Opaque,
+    Pointer,
+    Struct,
+    Type,
+    kind_of,
+    numeric,
+)
 from shaderlens.spirv.builder import Builder
 from shaderlens.spirv.module import Id
+from shaderlens.spirv.pointers import cast_pointer
 
 _INSTRUCTIONS = {
     ("float", "float"): "OpFConvert",
@@ -18,15 +31,17 @@ _INSTRUCTIONS = {
 
 
 def converted(b: Builder, value: Id, source: Type, kind: Kind, precision: int = 0) -> Id:
-    assert isinstance(source, Numeric)
+    assert isinstance(source, Numeric | Cooperative)
     target = source.of_kind(kind)
-    if source is target:
+    if source == target:
         return value
     if source.is_matrix:
         columns = [
             converted(b, each, source.element, kind, precision) for each in split(b, value, source)
         ]
         return b.compose(target, columns, precision)
+    if source.kind.category != kind.category:
+        b.types.require_arithmetic(source)
     if kind is BOOL:
         name = "OpFUnordNotEqual" if source.kind.is_float else "OpINotEqual"
         return b.op(name, target, value, _filled(b, source, 0), precision=precision)
@@ -41,12 +56,31 @@ def converted(b: Builder, value: Id, source: Type, kind: Kind, precision: int = 
         )
     if name := _INSTRUCTIONS.get((source.kind.category, kind.category), ""):
         return b.op(name, target, value, precision=precision)
+    if source.kind.bits != kind.bits:
+        return converted(
+            b,
+            _resized(b, value, source, kind.bits),
+            source.of_kind(kind_of(source.kind.category, kind.bits)),
+            kind,
+            precision,
+        )
     if b.is_specializing:  # A specialization constant cannot be a bit cast.
         return b.op("OpIAdd", target, value, _filled(b, target, 0))
     return b.op("OpBitcast", target, value, precision=precision)
 
 
-def _filled(b: Builder, type: Numeric, number: int) -> Id:
+def _resized(b: Builder, value: Id, source: Numeric | Cooperative, bits: int) -> Id:
+    kind = source.kind
+    target = source.of_kind(kind_of(kind.category, bits))
+    if kind.category == "int":
+        return b.op("OpSConvert", target, value)
+    if not b.is_specializing or b.module.version >= (1, 4):
+        return b.op("OpUConvert", target, value)
+    mask = _filled(b, target, 2 ** min(bits, kind.bits) - 1)
+    return b.op("OpBitwiseAnd", target, b.op("OpSConvert", target, value), mask)
+
+
+def _filled(b: Builder, type: Numeric | Cooperative, number: int) -> Id:
     return b.types.filled(type, cast(number, type.kind))
 
 
@@ -57,8 +91,9 @@ def split(b: Builder, value: Id, type: Type) -> list[Id]:
 
 def repeated(b: Builder, value: Id, type: Type, rows: int) -> Id:
     """Makes a scalar as long as the vector that it is used with."""
-    assert isinstance(type, Numeric)
-    return b.compose(numeric(type.kind, rows), [value] * rows) if type.is_scalar else value
+    if isinstance(type, Numeric) and type.is_scalar:
+        return b.compose(numeric(type.kind, rows), [value] * rows)
+    return value
 
 
 def convert(b: Builder, node: nodes.Convert) -> Id:
@@ -69,12 +104,11 @@ def convert(b: Builder, node: nodes.Convert) -> Id:
 
 def construct(b: Builder, node: nodes.Construct) -> Id:
     type, precision = node.type, node.operation
-    if not isinstance(type, Numeric):
-        values = [b.value(operand) for operand in node.operands]
-        if isinstance(type, Opaque):
-            return b.op("OpSampledImage", type, *values) if b.types.is_combined(type) else values[0]
-        return b.compose(type, values, precision)
+    if not node.operands:
+        return b.module.shared("OpConstantNull", b.types.of(type))
     first = node.operands[0].type
+    if not isinstance(type, Numeric) or isinstance(first, Pointer):
+        return _non_numeric(b, node, [b.value(operand) for operand in node.operands])
     assert isinstance(first, Numeric)
     if len(node.operands) == 1 and first.of_kind(type.kind) is type:
         return converted(b, b.value(node.operands[0]), first, type.kind, precision)
@@ -96,6 +130,18 @@ def construct(b: Builder, node: nodes.Construct) -> Id:
         b.compose(type.element, column, precision) for column in columns_of(cells, type.rows)
     ]
     return b.compose(type, columns, precision)
+
+
+def _non_numeric(b: Builder, node: nodes.Construct, values: list[Id]) -> Id:
+    type, first = node.type, node.operands[0].type
+    if isinstance(type, Cooperative) and isinstance(first, Cooperative):
+        return converted(b, values[0], first, type.kind)
+    if isinstance(type, Array | Struct | Cooperative):
+        return b.compose(type, values, node.operation)
+    if not isinstance(type, Opaque) or type.family == "scene":
+        return cast_pointer(b, values[0], first, type)
+    result = b.op("OpSampledImage", type, *values) if b.types.is_combined(type) else values[0]
+    return b.module.inherit_nonuniform(result, *values)
 
 
 def _pieces(

@@ -11,9 +11,13 @@ _FLAGS = {
     "centroid": ("Centroid",),
     "sample": ("Sample",),
     "patch": ("Patch",),
+    "perprimitiveEXT": ("PerPrimitiveEXT",),
+    "pervertexEXT": ("PerVertexKHR",),
+    "pervertexNV": ("PerVertexKHR",),
     "invariant": ("Invariant",),
     "coherent": ("Coherent",),
     "volatile": ("Volatile", "Coherent"),
+    "changing": ("Volatile",),
     "restrict": ("Restrict",),
     "readonly": ("NonWritable",),
     "writeonly": ("NonReadable",),
@@ -39,13 +43,23 @@ def relax(module: Module, target: Id, precision: int, member: int | None = None)
     return target
 
 
-def decorate(module: Module, target: Id, variable: Variable, member: int | None = None) -> None:
+def decorate(
+    module: Module,
+    target: Id,
+    variable: Variable,
+    has_vulkan_model: bool,
+    member: int | None = None,
+) -> None:
     _, precision, flags, layout = variable.qualifiers
     relax(module, target, precision, member)
     if variable.semantic:
         module.decorate(target, "BuiltIn", Enum("BuiltIn", variable.semantic), member=member)
     for flag in sorted(flags):
-        for name in _FLAGS.get(flag, ()):
+        for name in (
+            ()
+            if has_vulkan_model and flag in ("coherent", "volatile", "changing")
+            else _FLAGS.get(flag, ())
+        ):
             module.decorate(target, name, member=member)
     for key, value in layout.items():
         if key in _LAYOUT:

@@ -10,25 +10,29 @@ from shaderlens.diagnostics.diagnostic import ProblemError
 from shaderlens.model import nodes
 from shaderlens.model.program import Program
 from shaderlens.model.symbols import Variable
-from shaderlens.model.types import VOID
+from shaderlens.model.types import VOID, Pointer
+from shaderlens.source.text import Span
 from shaderlens.spirv import calls, conversions, operators, places, statements
 from shaderlens.spirv.builder import Builder, Instance, Place
 from shaderlens.spirv.decorations import relax
 from shaderlens.spirv.entry_point import declare_entry_point
 from shaderlens.spirv.interface import declare_globals
+from shaderlens.spirv.memory_model import needs_vulkan_model
 from shaderlens.spirv.module import Enum, Id, Instruction, Module
 from shaderlens.spirv.precise import precise_operations
 from shaderlens.spirv.refusal import UnsupportedError
-from shaderlens.spirv.types import PLAIN, Form
+from shaderlens.spirv.settings import Settings
+from shaderlens.spirv.types import PLAIN, Form, is_by_reference
 from shaderlens.target.options import Target
 
 
-def _unsupported_literal(_: Builder, node: nodes.Literal) -> Id:
-    raise UnsupportedError(f"a {node.type} here")
+def _string(b: Builder, node: nodes.Literal) -> Id:
+    return b.module.string(node.text[1:-1].encode().decode("unicode_escape", "replace"))
 
 
 _RULES: dict[type, Callable[[Builder, Any], Any]] = {
-    nodes.Literal: _unsupported_literal,
+    nodes.Literal: _string,
+    nodes.Copy: places.copy,
     nodes.Reference: places.reference,
     nodes.Index: places.part,
     nodes.Field: places.part,
@@ -52,11 +56,14 @@ _RULES: dict[type, Callable[[Builder, Any], Any]] = {
     nodes.Switch: statements.switch,
     nodes.Jump: statements.jump,
 }
+_HANDLE_STORAGE = {"atomic_uint": "AtomicCounter", "rayQueryEXT": "Private"}
 
 
-def emit(program: Program, target: Target) -> Module:
+def emit(
+    program: Program, target: Target, settings: Settings, locate: Callable[[int], Span]
+) -> Module:
     """Raises `ProblemError`, with a range in the preprocessed text, for what it cannot compile."""
-    b = Builder(program, target, _RULES)
+    b = Builder(program, target, settings, locate, _RULES)
     try:
         _emit(b)
     except UnsupportedError as refusal:
@@ -65,12 +72,17 @@ def emit(program: Program, target: Target) -> Module:
         raise ProblemError(
             Code.UNSUPPORTED, start, end, "SPIR-V", f"cannot compile {refusal}"
         ) from None
+    if not settings.has_names:
+        b.module.names.clear()
     return b.module
 
 
 def _emit(b: Builder) -> None:
+    if b.program.dialect.stage is None:
+        raise UnsupportedError("a shader whose stage is not known; name the file like `x.frag`")
     entry: Instance = (b.program.entry, ())
     b.instances[entry] = b.module.new_id()
+    b.types.has_vulkan_model = needs_vulkan_model(b.program)
     b.precise = precise_operations(b.program)
     declare_globals(b)
     done: set[Instance] = set()
@@ -88,10 +100,11 @@ def _function(b: Builder, instance: Instance, is_entry: bool) -> None:
     function = definition.function
     b.position = base, definition
     b.code, b.variables, b.locals, b.block = [], [], {}, module.new_id()
+    b.is_in_entry_point = is_entry
     first_block = Instruction("OpLabel", None, b.block, ())
     forms = list(instance[1])
     parameters = [
-        _parameter(b, each, forms.pop(0) if each.type.has_opaque else PLAIN)
+        _parameter(b, each, forms.pop(0) if is_by_reference(each.type) else PLAIN)
         for each in definition.parameters
     ]
     for item_base, item in b.program.items if is_entry else ():
@@ -101,7 +114,7 @@ def _function(b: Builder, instance: Instance, is_entry: bool) -> None:
     b.position = base, definition
     b.emit(definition)
     if function.result is VOID:
-        b.end("OpReturn")
+        statements.leave(b)
     elif b.block:
         b.end("OpReturnValue", b.op("OpUndef", function.result))
     returned = b.types.of(function.result)
@@ -123,14 +136,17 @@ def _parameter(b: Builder, variable: Variable, form: Form) -> Instruction:
     module, type, (_, precision, flags, _) = b.module, variable.type, variable.qualifiers
     result = relax(module, module.new_id(), precision)
     module.name(result, variable.name)
-    if type.has_opaque or "out" in flags:
-        handle_storage = "AtomicCounter" if type.base.name == "atomic_uint" else "UniformConstant"
-        place = b.locals[variable.key] = Place(
-            result, handle_storage if type.has_opaque else "Function", type, form
+    is_pointer = is_by_reference(type) or "out" in flags
+    if isinstance(type.base, Pointer):
+        module.decorate(result, "AliasedPointer" if is_pointer else "Aliased")
+    if is_pointer:
+        storage = (
+            _HANDLE_STORAGE.get(type.base.name, "UniformConstant")
+            if is_by_reference(type)
+            else "Function"
         )
-        return module.make(
-            "OpFunctionParameter", b.types.pointer(place.storage, type, form), result
-        )
+        b.locals[variable.key] = Place(result, storage, type, form, flags=flags)
+        return module.make("OpFunctionParameter", b.types.pointer(storage, type, form), result)
     b.locals[variable.key] = b.local(type, variable.name, precision)
     places.store(b, b.locals[variable.key], result)
     return module.make("OpFunctionParameter", b.types.of(type), result)

@@ -11,6 +11,7 @@ from shaderlens.spirv.refusal import UnsupportedError
 from shaderlens.spirv.specialization import workgroup_size, workgroup_sizes
 from shaderlens.target.stage import Stage
 
+_TEXT_IN_INSTRUCTION = 65_000
 _MODELS = {
     Stage.VERTEX: "Vertex",
     Stage.TESSELLATION_CONTROL: "TessellationControl",
@@ -18,6 +19,14 @@ _MODELS = {
     Stage.GEOMETRY: "Geometry",
     Stage.FRAGMENT: "Fragment",
     Stage.COMPUTE: "GLCompute",
+    Stage.TASK: "TaskEXT",
+    Stage.MESH: "MeshEXT",
+    Stage.RAY_GENERATION: "RayGenerationKHR",
+    Stage.INTERSECTION: "IntersectionKHR",
+    Stage.ANY_HIT: "AnyHitKHR",
+    Stage.CLOSEST_HIT: "ClosestHitKHR",
+    Stage.MISS: "MissKHR",
+    Stage.CALLABLE: "CallableKHR",
 }
 _NAMED_MODES = {
     "in points": "InputPoints",
@@ -41,10 +50,32 @@ _NAMED_MODES = {
     "out depth_less": "DepthLess",
     "out depth_unchanged": "DepthUnchanged",
     "in pixel_center_integer": "PixelCenterInteger",
+    "out lines": "OutputLinesEXT",
+    "out triangles": "OutputTrianglesEXT",
+    "in post_depth_coverage": "PostDepthCoverage",
+    "in subgroup_uniform_control_flow": "SubgroupUniformControlFlowKHR",
+    "in maximally_reconverges": "MaximallyReconvergesKHR",
+    "in full_quads": "RequireFullQuadsKHR",
+    "in quad_derivatives": "QuadDerivativesKHR",
+    **{
+        f"in derivative_group_{shape}{vendor}": f"DerivativeGroup{shape.title()}KHR"
+        for shape in ("quads", "linear")
+        for vendor in ("khr", "nv")
+    },
+    **{
+        f"in {unit}_interlock_{order}": f"{unit}_interlock_{order}".title().replace("_", "") + "EXT"
+        for unit in ("pixel", "sample", "shading_rate")
+        for order in ("ordered", "unordered")
+    },
+    **{
+        f"in non_coherent_{aspect}_attachment_readext": f"NonCoherent{aspect.title()}AttachmentReadEXT"
+        for aspect in ("color", "depth", "stencil")
+    },
 }
 _COUNTED_MODES = {
     "in invocations": "Invocations",
     "out max_vertices": "OutputVertices",
+    "out max_primitives": "OutputPrimitivesEXT",
     "out vertices": "OutputVertices",
 }
 _DEFAULT_MODES: dict[Stage | None, dict[str, object]] = {
@@ -56,6 +87,14 @@ _BUILTIN_CAPABILITIES = {
     (Stage.GEOMETRY, "PointSize"): "GeometryPointSize",
     (Stage.TESSELLATION_CONTROL, "PointSize"): "TessellationPointSize",
     (Stage.TESSELLATION_EVALUATION, "PointSize"): "TessellationPointSize",
+}
+_EXTENSION_CAPABILITIES = {
+    "GL_EXT_mesh_shader": "MeshShadingEXT",
+    "GL_EXT_ray_query": "RayQueryKHR",
+    "GL_EXT_ray_tracing": "RayTracingKHR",
+    "GL_NV_ray_tracing": "RayTracingNV",
+    "GL_ARB_shader_ballot": "SubgroupBallotKHR",
+    "GL_KHR_shader_subgroup_basic": "GroupNonUniform",
 }
 
 
@@ -69,7 +108,16 @@ def declare_entry_point(b: Builder, function: Id) -> None:
         if storage in ("Input", "Output") or module.version >= (1, 4)
     ]
     lines: list[tuple[str, tuple[Any, ...]]] = [
-        ("OpMemoryModel", (Enum("AddressingModel", "Logical"), Enum("MemoryModel", "GLSL450"))),
+        (
+            "OpMemoryModel",
+            (
+                Enum(
+                    "AddressingModel",
+                    "PhysicalStorageBuffer64" if b.types.has_pointers else "Logical",
+                ),
+                Enum("MemoryModel", "Vulkan" if b.types.has_vulkan_model else "GLSL450"),
+            ),
+        ),
         (
             "OpEntryPoint",
             (
@@ -86,16 +134,40 @@ def declare_entry_point(b: Builder, function: Id) -> None:
             )
             for name, operands in modes
         ),
-        (
-            "OpSource",
-            (Enum("SourceLanguage", "ESSL" if dialect.is_es else "GLSL"), dialect.version),
-        ),
     ]
     module.header += [module.make(name, None, None, *operands) for name, operands in lines]
+    _declare_sources(b)
     for semantic in sorted(b.used_builtins):
         module.use("BuiltIn", semantic)
         if capability := _BUILTIN_CAPABILITIES.get((dialect.stage, semantic)):
             module.require(capability)
+        elif semantic in ("Layer", "ViewportIndex") and dialect.stage in (
+            Stage.VERTEX,
+            Stage.TESSELLATION_EVALUATION,
+        ):
+            module.require(
+                f"Shader{semantic}" if module.version >= (1, 5) else "ShaderViewportIndexLayerEXT"
+            )
+    module.preferred = [
+        name
+        for extension, name in _EXTENSION_CAPABILITIES.items()
+        if extension in b.program.extensions
+    ]
+    if "global primitive_culling" in b.program.modes:
+        module.require("RayTraversalPrimitiveCullingKHR")
+
+
+def _declare_sources(b: Builder) -> None:
+    module, dialect = b.module, b.program.dialect
+    language = Enum("SourceLanguage", "ESSL" if dialect.is_es else "GLSL"), dialect.version
+    for source, file in module.sources.items():
+        first, *rest = (
+            source.text[at : at + _TEXT_IN_INSTRUCTION]
+            for at in range(0, len(source.text), _TEXT_IN_INSTRUCTION)
+        )
+        module.source.append(module.make("OpSource", None, None, *language, file, first))
+        module.source += [module.make("OpSourceContinued", None, None, each) for each in rest]
+    module.source = module.source or [module.make("OpSource", None, None, *language)]
 
 
 def _modes(b: Builder) -> Iterator[tuple[str, list[int]]]:
@@ -109,6 +181,12 @@ def _modes(b: Builder) -> Iterator[tuple[str, list[int]]]:
         raise UnsupportedError(
             "pixel_center_integer for Vulkan; compile it with the target `opengl`"
         )
+    if "in post_depth_coverage" in modes:
+        modes["in early_fragment_tests"] = "early_fragment_tests"
+    if "in interlock" not in modes and any(
+        each.name == "OpBeginInvocationInterlockEXT" for each in b.module.functions
+    ):
+        modes["in interlock"] = "pixel_interlock_ordered"
     for key, value in modes.items():
         if key in _COUNTED_MODES:
             yield _COUNTED_MODES[key], [value]
@@ -125,7 +203,9 @@ def _modes(b: Builder) -> Iterator[tuple[str, list[int]]]:
         )
         if "FragDepth" in b.used_builtins:
             yield "DepthReplacing", []
-    elif stage is Stage.COMPUTE:
+        if "FragStencilRefEXT" in b.used_builtins:
+            yield "StencilRefReplacingEXT", []
+    elif stage in (Stage.COMPUTE, Stage.TASK, Stage.MESH):
         yield _workgroup_mode(b)
 
 

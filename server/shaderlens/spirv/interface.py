@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from shaderlens.builtins.variables import PER_VERTEX, vertex_members
-from shaderlens.model.memory import Rules, round_up
+from shaderlens.builtins.variables import PER_VERTEX, block_members
+from shaderlens.model.memory import round_up
 from shaderlens.model.nodes import Declarations, Declare
 from shaderlens.model.symbols import Qualifiers, Variable
 from shaderlens.model.types import Array, Struct, is_block, is_unsized
@@ -14,11 +14,22 @@ from shaderlens.spirv.decorations import decorate
 from shaderlens.spirv.module import Id
 from shaderlens.spirv.places import member_place
 from shaderlens.spirv.specialization import specialization
-from shaderlens.spirv.types import Form
-from shaderlens.target.stage import Stage
+from shaderlens.spirv.types import form_of
+from shaderlens.target.stage import RAY_STAGES, Stage
 
-_STORAGE_CLASSES = {"global": "Private", "in": "Input", "out": "Output", "shared": "Workgroup"}
-_PACKINGS = {"shared": "std140", "packed": "std140"}
+_STORAGE_CLASSES = {
+    "global": "Private",
+    "in": "Input",
+    "out": "Output",
+    "shared": "Workgroup",
+    "taskPayloadSharedEXT": "TaskPayloadWorkgroupEXT",
+    "tileImageEXT": "TileImageEXT",
+    "rayPayloadEXT": "RayPayloadKHR",
+    "rayPayloadInEXT": "IncomingRayPayloadKHR",
+    "hitAttributeEXT": "HitAttributeKHR",
+    "callableDataEXT": "CallableDataKHR",
+    "callableDataInEXT": "IncomingCallableDataKHR",
+}
 
 
 def declare_globals(b: Builder) -> None:
@@ -45,9 +56,14 @@ def declare_globals(b: Builder) -> None:
     gathered = _gathered(b, variables)
     loose = [each for each in variables if not any(each in group for _, group in gathered)]
     everything = [*loose, *(block for block, _ in gathered)]
-    for variable in assigned(everything, program.dialect.stage, b.target.is_vulkan):
+    for variable in assigned(
+        everything, program.dialect.stage, b.target.is_vulkan, b.settings.binding_shifts
+    ):
         b.position = positions.get(variable.key, (0, None))
-        b.places[variable.key] = _declare(b, variable)
+        alias = (
+            (variable.semantic, variable.qualifiers.storage) if variable.semantic else variable.key
+        )
+        b.places[variable.key] = b.places[alias] = b.places.get(alias) or _declare(b, variable)
     for block, group in gathered:
         b.places.update({each.key: member_place(b, b.places[block.key], each) for each in group})
     b.used_builtins = {each.semantic for each in loose if each.semantic}
@@ -60,7 +76,7 @@ def _gathered(b: Builder, variables: list[Variable]) -> list[tuple[Variable, dic
     if uniforms and b.target.is_vulkan:
         blocks.append((legacy.default_block(uniforms), dict.fromkeys(uniforms)))
     dialect = b.program.dialect
-    standard = {each.name: each for each in vertex_members(dialect) if each.semantic}
+    standard = {each.name: each for each in block_members(PER_VERTEX, dialect) if each.semantic}
     outputs = {
         each.name: each
         for each in variables
@@ -91,27 +107,56 @@ def _smallest(variable: Variable) -> Variable:
 
 
 def _declare(b: Builder, variable: Variable) -> Place:
-    module, type = b.module, variable.type
-    storage, layout = _storage_class(b, variable), variable.qualifiers.layout
-    packing = layout.get("packing")
-    rules = Rules(_PACKINGS.get(packing, packing)) if packing else None
-    form = Form(rules, layout.get("format", ""))
-    is_initialized = variable.initializer and variable.qualifiers.storage == "uniform"
+    module, type, (written, _, flags, layout) = b.module, variable.type, variable.qualifiers
+    storage, form = _storage_class(b, variable), form_of(variable)
+    is_initialized = written in ("uniform", "shared")
     initializer = [b.value(variable.initializer)] if variable.initializer and is_initialized else []
     place = b.global_variable(storage, type, form, *initializer)
     module.name(place.base, variable.name)
-    if storage == "Output" and "out invariant" in b.program.modes:
-        module.decorate(place.base, "Invariant")
+    if is_unsized(type):
+        module.require("RuntimeDescriptorArray")
     if is_block(type):
-        is_old_buffer = variable.qualifiers.storage == "buffer" and storage == "Uniform"
-        module.decorate(b.types.of(type.base, form), "BufferBlock" if is_old_buffer else "Block")
+        _decorate_block(b, place, written)
         variable = _without_member_layout(variable)
-    decorate(module, place.base, variable)
+    if variable.is_builtin:
+        variable = _for_stage(b, variable)
+    decorate(module, place.base, variable, b.types.has_vulkan_model)
     if storage == "AtomicCounter":
         module.decorate(place.base, "Offset", layout["offset"])
     elif storage == "Output":
-        _decorate_capture(b, place.base, variable)
-    return place
+        _decorate_output(b, place.base, variable)
+    return place._replace(flags=flags - {"nonuniformEXT"} | {written})
+
+
+def _decorate_block(b: Builder, place: Place, written: str) -> None:
+    is_old_buffer = written == "buffer" and place.storage == "Uniform"
+    b.module.decorate(
+        b.types.of(place.type.base, place.form), "BufferBlock" if is_old_buffer else "Block"
+    )
+    if place.storage == "Workgroup":
+        b.module.require("WorkgroupMemoryExplicitLayoutKHR")
+        for bits in sorted({kind.bits for kind in place.type.kinds()} & {8, 16}):
+            b.module.require(f"WorkgroupMemoryExplicitLayout{bits}BitAccessKHR")
+        if (
+            sum(
+                each.qualifiers.storage == "shared" and not each.block
+                for each in b.program.variables.values()
+            )
+            > 1
+        ):
+            b.module.decorate(place.base, "Aliased")
+
+
+def _for_stage(b: Builder, builtin: Variable) -> Variable:
+    stage, flags = b.program.dialect.stage, builtin.qualifiers.flags
+    # A ray may go on in another subgroup, and reporting a hit shortens it.
+    changes = builtin.semantic.startswith(("Subgroup", "SMID", "WarpID")) or (
+        stage,
+        builtin.semantic,
+    ) == (Stage.INTERSECTION, "RayTmaxKHR")
+    flags |= {"changing"} if stage in RAY_STAGES and changes else set()
+    flags -= set() if stage is Stage.FRAGMENT else {"flat"}
+    return builtin.redeclared(builtin.type, builtin.qualifiers._replace(flags=flags))
 
 
 def _storage_class(b: Builder, variable: Variable) -> str:
@@ -122,7 +167,15 @@ def _storage_class(b: Builder, variable: Variable) -> str:
         return "AtomicCounter" if type.base.name == "atomic_uint" else "UniformConstant"
     if "push_constant" in variable.qualifiers.layout:
         return "PushConstant"
-    return "StorageBuffer" if storage == "buffer" and b.module.version >= (1, 3) else "Uniform"
+    if "record" in variable.qualifiers.layout:
+        return "ShaderRecordBufferKHR"
+    has_class = (
+        b.module.version >= (1, 3)
+        or "pragma use_storage_buffer" in b.program.modes
+        or any(kind.bits == 8 for kind in type.kinds())
+        or b.program.pointees()
+    )
+    return "StorageBuffer" if storage == "buffer" and has_class else "Uniform"
 
 
 def _without_member_layout(block: Variable) -> Variable:
@@ -134,7 +187,9 @@ def _without_member_layout(block: Variable) -> Variable:
     return block.redeclared(block.type, block.qualifiers._replace(layout=layout))
 
 
-def _decorate_capture(b: Builder, target: Id, variable: Variable) -> None:
+def _decorate_output(b: Builder, target: Id, variable: Variable) -> None:
+    if "out invariant" in b.program.modes:
+        b.module.decorate(target, "Invariant")
     modes, layout = b.program.modes, variable.qualifiers.layout
     if layout.get("stream") and b.program.dialect.stage is Stage.GEOMETRY:
         b.module.decorate(target, "Stream", layout["stream"])

@@ -6,7 +6,16 @@ from shaderlens.builtins.variables import builtin_variable
 from shaderlens.model.nodes import Call
 from shaderlens.model.program import Program
 from shaderlens.model.symbols import Qualifiers, Variable
-from shaderlens.model.types import Struct, dimensions, is_block, with_base
+from shaderlens.model.types import (
+    FLOAT,
+    UINT,
+    UINT64,
+    Struct,
+    dimensions,
+    is_block,
+    numeric,
+    with_base,
+)
 from shaderlens.spirv.builder import Builder
 from shaderlens.spirv.module import Id
 from shaderlens.spirv.places import load, variable_place
@@ -36,6 +45,7 @@ _VARYINGS_AND_OUTPUTS = {
     **dict.fromkeys(("gl_FragColor", "gl_FragData"), 0),
     **dict.fromkeys(("gl_SecondaryFragColorEXT", "gl_SecondaryFragDataEXT"), 0),
 }
+_VIEWED = ("gl_ObjectToWorld3x4EXT", "gl_WorldToObject3x4EXT")
 _VULKAN_SEMANTICS = {"VertexId": "VertexIndex", "InstanceId": "InstanceIndex"}
 
 
@@ -71,7 +81,15 @@ def modernized(b: Builder, variable: Variable) -> Variable:
         raise UnsupportedError("an array of arrays of resources for Vulkan")
     if b.target.is_vulkan and storage == "uniform":
         _require_vulkan_uniform(variable)
-    if b.target.is_vulkan and variable.semantic in _VULKAN_SEMANTICS:
+    if name in _VIEWED or (variable.semantic.endswith("Mask") and base is numeric(UINT64)):
+        return variable.redeclared(
+            numeric(FLOAT, 3, 4) if base.is_matrix else numeric(UINT, 4), qualifiers
+        )
+    if (
+        b.target.is_vulkan
+        and variable.semantic in _VULKAN_SEMANTICS
+        and b.program.dialect.stage is Stage.VERTEX
+    ):
         renamed = variable.redeclared(variable.type, qualifiers)
         renamed.semantic = _VULKAN_SEMANTICS[variable.semantic]
         return renamed

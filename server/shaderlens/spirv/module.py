@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from shaderlens.source.text import Source
 from shaderlens.spirv.grammar import entry
 
 
@@ -42,7 +43,10 @@ class Module:
         self.bound = 1
         self.imports: list[Instruction] = []
         self.header: list[Instruction] = []
-        """The memory model, the entry point, its modes and the source."""
+        """The memory model, the entry point and its modes."""
+        self.sources: dict[Source, Id] = {}
+        self.strings: list[Instruction] = []
+        self.source: list[Instruction] = []
         self.names: list[Instruction] = []
         self.decorations: dict[Instruction, None] = {}
         self.globals: list[Instruction] = []
@@ -50,6 +54,9 @@ class Module:
         self._shared: dict[tuple[object, ...], Id] = {}
         self._required: dict[str, None] = {"Shader": None}
         self._extensions: dict[str, None] = {}
+        self.preferred: list[str] = []
+        """The capabilities to take where any of several would do."""
+        self._choices: list[tuple[str, ...]] = []
         self._used: dict[tuple[str, str], None] = {}
 
     def new_id(self) -> Id:
@@ -84,6 +91,15 @@ class Module:
             self.imports.append(self.make("OpExtInstImport", None, self._shared[name,], name))
         return self._shared[name,]
 
+    def string(self, text: str) -> Id:
+        if ("OpString", text) not in self._shared:
+            result = self._shared["OpString", text] = self.new_id()
+            self.strings.append(self.make("OpString", None, result, text))
+        return self._shared["OpString", text]
+
+    def source_file(self, source: Source) -> Id:
+        return self.sources.setdefault(source, self.string(source.path))
+
     def name(self, target: Id, name: str, member: int | None = None) -> None:
         where = ("OpName", (target,)) if member is None else ("OpMemberName", (target, member))
         self.names.append(Instruction(where[0], None, None, (*where[1], name)))
@@ -101,11 +117,23 @@ class Module:
         )
         self.decorations[decoration] = None
 
+    def inherit_nonuniform(self, result: Id, *operands: Id) -> Id:
+        mark = Enum("Decoration", "NonUniform")
+        if any(
+            Instruction("OpDecorate", None, None, (each, mark)) in self.decorations
+            for each in operands
+        ):
+            self.decorate(result, mark.name)
+        return result
+
     def use(self, kind: str, name: str) -> None:
         self._used[kind, name] = None
 
     def require(self, capability: str) -> None:
         self._required[capability] = None
+
+    def require_any(self, *capabilities: str) -> None:
+        self._choices.append(capabilities)
 
     def require_extension(self, extension: str) -> None:
         self._extensions[extension] = None
@@ -116,16 +144,18 @@ class Module:
             yield Instruction("OpCapability", None, None, (Enum("Capability", name),))
         for name in self._needed_extensions(capabilities):
             yield Instruction("OpExtension", None, None, (name,))
-        for section in (self.imports, self.header, self.names, self.decorations, self.globals):
+        for section in (self.imports, self.header, self.strings, self.source, self.names):
             yield from section
-        yield from self.functions
+        yield from (*self.decorations, *self.globals, *self.functions)
 
     def _capabilities(self) -> list[str]:
         declared = list(self._required)
-        choices = [entry(*used).capabilities for used in self._used]
+        choices = [entry(*used).capabilities for used in self._used] + self._choices
         for alternatives in sorted(dict.fromkeys(filter(None, choices)), key=len):
             if _implied(declared).isdisjoint(alternatives):
-                declared.append(alternatives[0])
+                declared.append(
+                    next((each for each in self.preferred if each in alternatives), alternatives[0])
+                )
         return declared
 
     def _needed_extensions(self, capabilities: list[str]) -> list[str]:

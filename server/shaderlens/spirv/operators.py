@@ -8,11 +8,12 @@ from functools import reduce
 from shaderlens.model import nodes
 from shaderlens.model.arithmetic import cast, is_linear_product
 from shaderlens.model.nodes import Expression
-from shaderlens.model.types import BOOL, BOOL_TYPE, VOID, Numeric, Type
+from shaderlens.model.types import BOOL, BOOL_TYPE, INT64, VOID, Cooperative, Numeric, Pointer, Type
 from shaderlens.spirv.builder import Builder
-from shaderlens.spirv.conversions import repeated, split
+from shaderlens.spirv.conversions import converted, repeated, split
 from shaderlens.spirv.module import Id
 from shaderlens.spirv.places import load, place_of, store
+from shaderlens.spirv.pointers import pointer_arithmetic
 from shaderlens.spirv.refusal import UnsupportedError
 from shaderlens.spirv.types import checked_parts
 
@@ -51,11 +52,13 @@ Typed = tuple[Id, Type]
 
 
 def instruction_for(symbol: str, type: Type) -> str:
-    assert isinstance(type, Numeric)
+    assert isinstance(type, Numeric | Cooperative)
     return "Op" + _INSTRUCTIONS[symbol].split()[_CATEGORIES.index(type.kind.category)]
 
 
 def arithmetic(b: Builder, node: Expression, name: str, type: Type, *operands: Id) -> Id:
+    if node.operands[0].type.has_small:
+        b.types.require_arithmetic(node.operands[0].type)
     result = b.op(name, type, *operands, precision=node.operation)
     if node in b.precise and type.has_kind("float"):
         b.module.decorate(result, "NoContraction")
@@ -63,9 +66,8 @@ def arithmetic(b: Builder, node: Expression, name: str, type: Type, *operands: I
 
 
 def componentwise(b: Builder, node: Expression, symbol: str, type: Type, *operands: Typed) -> Id:
-    assert isinstance(type, Numeric)
-    if not type.is_matrix:
-        ids = [repeated(b, *operand, type.rows) for operand in operands]
+    if not isinstance(type, Numeric) or not type.is_matrix:
+        ids = [repeated(b, *operand, type.length or 1) for operand in operands]
         return arithmetic(b, node, instruction_for(symbol, operands[0][1]), type, *ids)
     each_column = [
         [(column, own.element) for column in split(b, value, own)]
@@ -83,6 +85,15 @@ def _apply(b: Builder, node: Expression, symbol: str, left: Typed, right: Typed)
     if symbol in ("==", "!="):
         return _compare(b, node, symbol, left[1], left[0], right[0])
     type = node.type
+    if isinstance(left[1], Pointer):
+        is_distance = isinstance(right[1], Pointer)
+        other = right[0] if is_distance else converted(b, *right, INT64)
+        return pointer_arithmetic(b, symbol, left[1], left[0], other, is_distance)
+    if isinstance(type, Cooperative):
+        if left[1] == right[1]:
+            return componentwise(b, node, symbol, type, left, right)
+        matrix, scalar = (right, left) if left[1].is_scalar else (left, right)
+        return b.op("OpMatrixTimesScalar", type, matrix[0], scalar[0])
     assert isinstance(left[1], Numeric) and isinstance(right[1], Numeric)
     if is_linear_product(symbol, left[1], right[1]):
         name = _LINEAR_PRODUCTS[left[1].is_matrix, right[1].is_matrix]
@@ -102,8 +113,9 @@ def _compare(b: Builder, node: Expression, symbol: str, type: Type, left: Id, ri
             if type.is_scalar
             else b.op("OpAll" if symbol == "==" else "OpAny", BOOL_TYPE, each)
         )
-    if type.has_specialized_size:
-        raise UnsupportedError("a comparison of arrays with a specialized size")
+    if type.has_specialized_size or isinstance(type, Pointer | Cooperative):
+        raise UnsupportedError(f"a comparison of {type}")
+    b.types.require_arithmetic(type)
     results = [
         _compare(b, node, symbol, part, b.extract(left, part, index), b.extract(right, part, index))
         for index, part in enumerate(checked_parts(type))

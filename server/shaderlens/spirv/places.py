@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from math import gcd
 
 from shaderlens.model import nodes
+from shaderlens.model.memory import extent, pointee_alignment
 from shaderlens.model.nodes import Expression
 from shaderlens.model.symbols import Variable
 from shaderlens.model.types import (
@@ -14,20 +16,40 @@ from shaderlens.model.types import (
     UINT,
     UINT_TYPE,
     Array,
+    Cooperative,
     Numeric,
+    Opaque,
     Struct,
     Type,
+    is_block,
     numeric,
 )
 from shaderlens.spirv.builder import Builder, Place
 from shaderlens.spirv.conversions import converted
+from shaderlens.spirv.memory_model import memory_operands
 from shaderlens.spirv.module import Id
 from shaderlens.spirv.refusal import UnsupportedError
 from shaderlens.spirv.specialization import specialization
-from shaderlens.spirv.types import PLAIN, Form, checked_parts, member_form
+from shaderlens.spirv.types import PLAIN, Form, checked_parts, form_of, is_by_reference, member_form
+from shaderlens.target.stage import Stage
 
 
 def place_of(b: Builder, node: Expression) -> Place:
+    if isinstance(node, nodes.Dereference):
+        assert node.root is not None
+        form, alignment = form_of(node.root), pointee_alignment(node.root)
+        return Place(
+            b.value(node.operands[0]),
+            "PhysicalStorageBuffer",
+            node.type,
+            form,
+            (),
+            (),
+            node.flags,
+            alignment,
+        )
+    if isinstance(node, nodes.Copy) and node.type.has_opaque and node.operands[0].root:
+        return _nonuniform(b, place_of(b, node.operands[0]))
     if node.value is not None or not isinstance(
         node, nodes.Reference | nodes.Field | nodes.Index | nodes.Swizzle
     ):
@@ -46,7 +68,64 @@ def place_of(b: Builder, node: Expression) -> Place:
     if whole.swizzle:
         order = b.types.constant(numeric(INT, len(whole.swizzle)), tuple(whole.swizzle))
         index = b.op("OpVectorExtractDynamic", INT_TYPE, order, index)
-    return _step(whole, whole.type.element, index, whole.form)
+    if "GL_EXT_nonuniform_qualifier" in b.program.extensions and any(
+        isinstance(each, Expression) and "nonuniformEXT" in each.flags for each in position.walk()
+    ):
+        whole = _nonuniform(b, whole)
+    return element_place(b, whole, index)
+
+
+def _nonuniform(b: Builder, place: Place) -> Place:
+    base = place.type.base
+    if isinstance(base, Opaque):
+        is_buffer = base.dimension == "Buffer"
+        image, sampled = (
+            ("StorageTexelBuffer", "UniformTexelBuffer")
+            if is_buffer
+            else ("StorageImage", "SampledImage")
+        )
+        resource = {"image": image, "subpassInput": "InputAttachment", "scene": ""}.get(
+            base.family, sampled
+        )
+    elif is_block(base) and place.storage in ("Uniform", "StorageBuffer"):
+        resource = (
+            "UniformBuffer"
+            if place.storage == "Uniform" and "buffer" not in place.flags
+            else "StorageBuffer"
+        )
+    else:
+        return place
+    if resource:
+        b.module.require(f"{resource}ArrayNonUniformIndexing")
+    return place._replace(flags=place.flags | {"nonuniformEXT"})
+
+
+def mark_nonuniform(b: Builder, result: Id, flags: frozenset[str]) -> Id:
+    if "nonuniformEXT" in flags:
+        b.module.decorate(result, "NonUniform")
+    return result
+
+
+def element_place(b: Builder, whole: Place, index: Id) -> Place:
+    type, rules = whole.type, whole.form.rules
+    stride = 0
+    if whole.alignment and rules:
+        is_strided = isinstance(type, Array) or (type.is_matrix and not rules.row_major)
+        stride = (
+            extent(type, rules).stride
+            if is_strided
+            else min(kind.bits for kind in type.kinds()) // 8
+        )
+    return _step(whole, type.element, index, whole.form, stride)
+
+
+def copy(b: Builder, node: nodes.Copy) -> Id:
+    if node.type.has_opaque and node.operands[0].root:
+        return load(b, place_of(b, node))
+    value = b.value(node.operands[0])
+    return mark_nonuniform(
+        b, value if node.type.has_opaque else b.op("OpCopyObject", node.type, value), node.flags
+    )
 
 
 def variable_place(b: Builder, variable: Variable) -> Place:
@@ -56,11 +135,27 @@ def variable_place(b: Builder, variable: Variable) -> Place:
     if place := b.places.get(key):
         if variable.semantic and place.indices:
             b.used_builtins.add(variable.semantic)
-        return place
+        is_view = (
+            variable.semantic
+            and isinstance(variable.type, Numeric)
+            and variable.type is not place.type
+        )
+        return _view(b, place, variable.type) if is_view else place
     if key not in b.locals:
         final = b.program.variables[key]
-        b.locals[key] = b.local(final.type, final.name, final.qualifiers.precision)
+        if is_by_reference(final.type):  # A ray query is passed to functions as one storage class.
+            b.locals[key] = b.global_variable("Private", final.type)
+        else:
+            b.locals[key] = b.local(final.type, final.name, final.qualifiers.precision)
     return b.locals[key]
+
+
+def _view(b: Builder, place: Place, type: Type) -> Place:
+    """Some built-in inputs are another one transposed, or its first 64 bits."""
+    view = b.local(type)
+    value = load(b, place if type.is_matrix else place._replace(swizzle=(0, 1)))
+    store(b, view, b.op("OpTranspose" if type.is_matrix else "OpBitcast", type, value))
+    return view
 
 
 def member_place(b: Builder, whole: Place, member: Variable) -> Place:
@@ -71,16 +166,26 @@ def member_place(b: Builder, whole: Place, member: Variable) -> Place:
     if member.semantic:
         b.used_builtins.add(member.semantic)
     index = struct.indices[member.name]
-    return _step(
+    offset = extent(struct, whole.form.rules).offsets[index] if whole.form.rules else 0
+    place = _step(
         whole,
         struct.members[index].type,
         b.types.sint(index),
         member_form(whole.form, struct, index),
+        offset,
+    )
+    return (
+        place._replace(flags=place.flags | member.qualifiers.flags)
+        if member.qualifiers.flags
+        else place
     )
 
 
-def _step(whole: Place, type: Type, index: Id, form: Form) -> Place:
-    return Place(whole.base, whole.storage, type, form, (*whole.indices, index))
+def _step(whole: Place, type: Type, index: Id, form: Form, offset: int) -> Place:
+    alignment = whole.alignment and gcd(whole.alignment, offset)
+    return Place(
+        whole.base, whole.storage, type, form, (*whole.indices, index), (), whole.flags, alignment
+    )
 
 
 def _components(b: Builder, whole: Place, components: Sequence[int]) -> Place:
@@ -89,7 +194,7 @@ def _components(b: Builder, whole: Place, components: Sequence[int]) -> Place:
         return whole._replace(swizzle=chosen)
     if whole.type.is_scalar:
         return whole._replace(swizzle=())
-    return _step(whole, whole.type.element, b.types.uint(chosen[0]), whole.form)
+    return element_place(b, whole, b.types.uint(chosen[0]))
 
 
 def _spilled(b: Builder, node: Expression) -> Place:
@@ -108,12 +213,19 @@ def pointer(b: Builder, place: Place) -> Id:
     if not place.indices:
         return place.base
     type = b.types.pointer(place.storage, place.type, place.form)
-    return b.op("OpAccessChain", type, place.base, *place.indices)
+    return mark_nonuniform(b, b.op("OpAccessChain", type, place.base, *place.indices), place.flags)
 
 
 def load(b: Builder, place: Place, precision: int = 0) -> Id:
     type = place.type
-    value = b.op("OpLoad", b.types.of(type, place.form), pointer(b, place), precision=precision)
+    value = b.op(
+        "OpLoad",
+        b.types.of(type, place.form),
+        pointer(b, place),
+        *memory_operands(b, place, False),
+        precision=precision,
+    )
+    mark_nonuniform(b, value, place.flags)
     if place.form.rules:
         value = _reformed(b, value, type, place.form, PLAIN)
     return swizzled(b, value, type, place.swizzle, precision) if place.swizzle else value
@@ -126,7 +238,7 @@ def store(b: Builder, place: Place, value: Id) -> None:
         store(b, target, b.extract(value, target.type, position))
     if not place.swizzle:
         value = _reformed(b, value, place.type, PLAIN, place.form) if place.form.rules else value
-        b.do("OpStore", pointer(b, place), value)
+        b.do("OpStore", pointer(b, place), value, *memory_operands(b, place, True))
 
 
 def _reformed(b: Builder, value: Id, type: Type, source: Form, target: Form) -> Id:
@@ -199,6 +311,13 @@ def part(b: Builder, node: Expression) -> Id:
 
 def length(b: Builder, node: nodes.Length) -> Id:
     array = node.operands[0]
+    if isinstance(array.type, Cooperative):
+        return converted(
+            b,
+            b.op("OpCooperativeMatrixLengthKHR", UINT_TYPE, b.types.of(array.type)),
+            UINT_TYPE,
+            INT,
+        )
     assert isinstance(array.type, Array)
     if array.type.extent:
         return converted(b, b.value(array.type.extent), array.type.extent.type, INT)
@@ -208,5 +327,15 @@ def length(b: Builder, node: nodes.Length) -> Id:
         assert array.root and array.root.block
         block = b.places[array.root.block.key]
     assert isinstance(block.type, Struct)
+    if block.alignment:
+        raise UnsupportedError("the length of an array with no size in a buffer reference")
     count = b.op("OpArrayLength", UINT_TYPE, pointer(b, block), len(block.type.members) - 1)
     return converted(b, count, UINT_TYPE, INT)
+
+
+def invert_y(b: Builder, *stages: Stage) -> None:
+    """Negates the position's y, if the settings ask for that, as a vertex leaves these stages."""
+    position = b.places.get("gl_Position")
+    if b.settings.inverts_y and position and b.program.dialect.stage in stages:
+        y = _components(b, position, [1])
+        store(b, y, b.op("OpFNegate", y.type, load(b, y)))

@@ -6,16 +6,36 @@ from shaderlens.model import nodes
 from shaderlens.model.arithmetic import cast
 from shaderlens.model.types import Numeric
 from shaderlens.spirv.builder import Builder
+from shaderlens.spirv.grammar import entry
 from shaderlens.spirv.module import Enum, Id, Operand
-from shaderlens.spirv.places import store, variable_place
+from shaderlens.spirv.places import invert_y, store, variable_place
 from shaderlens.spirv.types import literal
+from shaderlens.target.stage import Stage
 
 _SELECTION_CONTROLS = {"flatten": "Flatten", "branch": "DontFlatten", "dont_flatten": "DontFlatten"}
 _LOOP_CONTROLS = {"unroll": "Unroll", "loop": "DontUnroll", "dont_unroll": "DontUnroll"}
+# In the order of their bits.
+_COUNTED_CONTROLS = {
+    name: name.title().replace("_", "")
+    for name in "dependency_length min_iterations max_iterations iteration_multiple peel_count partial_count".split()
+}
 
 
 def _control(node: nodes.Statement, controls: dict[str, str]) -> str:
     return next((controls[name] for name in node.attributes if name in controls), "None")
+
+
+def _loop_control(b: Builder, node: nodes.Loop) -> list[Operand]:
+    known = [each for each in _COUNTED_CONTROLS if node.attributes.get(each)]
+    counted = [
+        each
+        for each in known
+        if b.module.version >= entry("LoopControl", _COUNTED_CONTROLS[each]).version
+    ]
+    mask = "|".join(
+        [_control(node, _LOOP_CONTROLS), *(_COUNTED_CONTROLS[each] for each in counted)]
+    )
+    return [Enum("LoopControl", mask), *(node.attributes[each] or 0 for each in counted)]
 
 
 def block(b: Builder, node: nodes.Block) -> None:
@@ -45,7 +65,7 @@ def loop(b: Builder, node: nodes.Loop) -> None:
     if node.initializer:
         b.emit(node.initializer)
     b.fall_into(header)
-    b.do("OpLoopMerge", merge, again, Enum("LoopControl", _control(node, _LOOP_CONTROLS)))
+    b.do("OpLoopMerge", merge, again, *_loop_control(b, node))
     if node.tests_first and node.condition:
         b.fall_into(test)
         if node.declaration:
@@ -102,4 +122,10 @@ def jump(b: Builder, node: nodes.Jump) -> None:
     elif node.keyword == "discard":
         b.end("OpKill" if b.module.version < (1, 6) else "OpTerminateInvocation")
     else:
-        b.end("OpReturn")
+        leave(b)
+
+
+def leave(b: Builder) -> None:
+    if b.is_in_entry_point and b.block:
+        invert_y(b, Stage.VERTEX, Stage.TESSELLATION_EVALUATION)
+    b.end("OpReturn")

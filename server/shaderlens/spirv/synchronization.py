@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-from shaderlens.model.nodes import Call
-from shaderlens.model.types import Opaque
+from shaderlens.model.nodes import Call, Expression
+from shaderlens.model.types import Type
 from shaderlens.spirv.builder import Builder
 from shaderlens.spirv.grammar import entry
-from shaderlens.spirv.module import Id
-from shaderlens.spirv.places import place_of, pointer
+from shaderlens.spirv.memory_model import scope
+from shaderlens.spirv.module import Id, Operand
+from shaderlens.spirv.places import mark_nonuniform, place_of, pointer
+from shaderlens.spirv.refusal import UnsupportedError
+from shaderlens.spirv.templates import instruction
 from shaderlens.target.stage import Stage
-
-
-def scope(b: Builder, name: str) -> Id:
-    return b.types.uint(entry("Scope", name).number)
 
 
 def semantics(b: Builder, memories: list[str]) -> Id:
@@ -26,28 +25,82 @@ def semantics(b: Builder, memories: list[str]) -> Id:
 
 
 def atomic(b: Builder, node: Call, words: list[str]) -> Id:
-    target, *rest = node.operands
-    address, values = pointer(b, place_of(b, target)), [b.value(each) for each in rest]
-    if isinstance(target.type, Opaque) and target.type.family == "image":
-        coordinate = values.pop(0)
-        sample = values.pop(0) if target.type.is_multisample else b.types.uint(0)
-        address = b.op(
-            "OpImageTexelPointer", b.types.pointer("Image", node.type), address, coordinate, sample
+    name, (target, *rest) = words[0], node.operands
+    place = place_of(b, target)
+    given = dict(zip((each.name for each in node.function.parameters[1:]), rest, strict=True))
+    address, type = pointer(b, place), given["data"].type if "data" in given else node.type
+    if "P" in given:
+        sample = b.value(given["sample"]) if "sample" in given else b.types.uint(0)
+        texel = b.op(
+            "OpImageTexelPointer",
+            b.types.pointer("Image", type),
+            address,
+            b.value(given["P"]),
+            sample,
         )
-    relaxed = [semantics(b, [])] * (2 if words[0] == "OpAtomicCompareExchange" else 1)
-    result = b.op(words[0], node.type, address, scope(b, "Device"), *relaxed, *values[::-1])
-    if words[0] == "OpAtomicIDecrement":  # GLSL gives the value after, and SPIR-V the value before.
+        address = mark_nonuniform(b, texel, place.flags)
+    _require_capabilities(b, name, type)
+    usual = "QueueFamily" if b.types.has_vulkan_model else "Device"
+    reach = _scope_of(b, given["scope"]) if "scope" in given else scope(b, usual)
+    orders = [
+        _given_semantics(b, given, each)
+        for each in (("Equal", "Unequal") if "compare" in given else ("",))
+    ]
+    operands: list[Operand] = [
+        address,
+        reach,
+        *orders,
+        *(b.value(given[each]) for each in ("data", "compare") if each in given),
+    ]
+    result = instruction(b, node, name, operands)
+    if name == "OpAtomicIDecrement":  # GLSL gives the value after, and SPIR-V the value before.
         return b.op("OpISub", node.type, result, b.types.uint(1))
     return result
 
 
-def barrier(b: Builder, _: Call, __: list[str]) -> Id:
-    is_patch = b.program.dialect.stage is Stage.TESSELLATION_CONTROL
-    reach, memories = ("Invocation", []) if is_patch else ("Workgroup", ["Workgroup"])
-    b.do("OpControlBarrier", scope(b, "Workgroup"), scope(b, reach), semantics(b, memories))
+def _require_capabilities(b: Builder, name: str, type: Type) -> None:
+    (kind,) = type.kinds()
+    if kind.is_integer and kind.bits == 64:
+        b.module.require("Int64Atomics")
+    elif name.endswith("EXT"):
+        b.module.require(f"AtomicFloat{kind.bits}{'Add' if 'Add' in name else 'MinMax'}EXT")
+
+
+def _scope_of(b: Builder, argument: Expression) -> Id:
+    return (
+        scope(b, "Device")
+        if argument.fixed_value == (entry("Scope", "Device").number,)
+        else b.value(argument)
+    )
+
+
+def _given_semantics(b: Builder, given: dict[str, Expression], suffix: str) -> Id:
+    values = [
+        given[each].fixed_value for each in (f"storage{suffix}", f"sem{suffix}") if each in given
+    ]
+    if None in values:
+        raise UnsupportedError("memory semantics that are not constant")
+    return b.types.uint(sum(each[0] for each in values if each))
+
+
+def scoped_barrier(b: Builder, node: Call, words: list[str]) -> Id:
+    given = dict(zip((each.name for each in node.function.parameters), node.operands, strict=True))
+    scopes = (_scope_of(b, given[each]) for each in ("execution", "scope") if each in given)
+    b.do(words[0], *scopes, _given_semantics(b, given, ""))
+    return Id(0)
+
+
+def barrier(b: Builder, node: Call, words: list[str]) -> Id:
+    execution, reach, *memories = words
+    if b.program.dialect.stage is Stage.TESSELLATION_CONTROL and node.function.name == "barrier":
+        reach, memories = (
+            ("Workgroup", ["Output"]) if b.types.has_vulkan_model else ("Invocation", [])
+        )
+    b.do("OpControlBarrier", scope(b, execution), scope(b, reach), semantics(b, memories))
     return Id(0)
 
 
 def fence(b: Builder, _: Call, words: list[str]) -> Id:
-    b.do("OpMemoryBarrier", scope(b, words[0]), semantics(b, words[1:]))
+    reach = "QueueFamily" if words[0] == "Device" and b.types.has_vulkan_model else words[0]
+    b.do("OpMemoryBarrier", scope(b, reach), semantics(b, words[1:]))
     return Id(0)

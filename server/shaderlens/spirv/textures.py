@@ -6,8 +6,9 @@ from shaderlens.model.nodes import Call, Expression
 from shaderlens.model.types import FLOAT, FLOAT_TYPE, INT, Numeric, Opaque, Type, numeric
 from shaderlens.spirv.builder import Builder
 from shaderlens.spirv.conversions import converted
+from shaderlens.spirv.memory_model import coherence
 from shaderlens.spirv.module import Enum, Id, Operand
-from shaderlens.spirv.places import load, place_of, swizzled
+from shaderlens.spirv.places import load, place_of, store, swizzled
 from shaderlens.target.stage import Stage
 
 # In the order of their bits.
@@ -18,6 +19,7 @@ _OPERANDS = {
     "offset": "ConstOffset",
     "offsets": "ConstOffsets",
     "sample": "Sample",
+    "lodClamp": "MinLod",
 }
 
 
@@ -31,7 +33,9 @@ class _Access:
         names = [parameter.name for parameter in node.function.parameters[1:]]
         self._place = place_of(b, self._handle) if self._handle.root else None
         self.arguments: dict[str, Expression] = dict(zip(names, rest, strict=True))
-        self.ids = {name: b.value(argument) for name, argument in self.arguments.items()}
+        self.ids = {
+            name: b.value(argument) for name, argument in self.arguments.items() if name != "texel"
+        }
 
     def handle(self) -> Id:
         """A sampled image must be used in the block that makes it, so it is made last."""
@@ -41,11 +45,11 @@ class _Access:
         )
 
     def image(self) -> Id:
-        b = self._b
-        return (
-            b.op("OpImage", b.types.image(self.type), self.handle())
-            if b.types.is_combined(self.type)
-            else self.handle()
+        b, handle = self._b, self.handle()
+        if not b.types.is_combined(self.type):
+            return handle
+        return b.module.inherit_nonuniform(
+            b.op("OpImage", b.types.image(self.type), handle), handle
         )
 
     def require_format(self, capability: str) -> None:
@@ -62,10 +66,25 @@ class _Access:
             for name in names
             for each in ((name, "dPdy") if name == "dPdx" else (name,))
         ]
-        return [Enum("ImageOperands", "|".join(mask)), *ids] if names else []
+        if self.type.family == "image":
+            extra, scopes = coherence(self._b, self._handle.flags, "data" in self.ids, "Texel")
+            mask, ids = mask + extra, ids + scopes
+        if "Lod" in mask and self.type.family == "image":
+            self._b.module.require("ImageReadWriteLodAMD")
+        elif "Gather" in self._node.function.name and {"Lod", "Bias"} & {*mask}:
+            self._b.module.require("ImageGatherBiasLodAMD")
+        return [Enum("ImageOperands", "|".join(mask)), *ids] if mask else []
 
     def result(self, name: str, *operands: Operand, type: Type | None = None) -> Id:
-        return self._b.op(name, type or self._node.type, *operands, precision=self._node.precision)
+        b, node, texel = self._b, self._node, self.arguments.get("texel")
+        if texel is None:
+            return b.op(name, type or node.type, *operands, precision=node.precision)
+        pair_type = b.module.shared(
+            "OpTypeStruct", None, b.types.of(node.type), b.types.of(texel.type)
+        )
+        pair = b.op(name.replace("OpImage", "OpImageSparse"), pair_type, *operands)
+        store(b, place_of(b, texel), b.extract(pair, texel.type, 1))
+        return b.extract(pair, node.type, 0)
 
     def scale_rectangle(self, coordinate: Type) -> None:
         b = self._b
@@ -94,7 +113,9 @@ def sample(b: Builder, node: Call, _: list[str], is_projective: bool = False) ->
         ids["compare"] = b.extract(ids["P"], FLOAT_TYPE, 2 if is_projective else last)
     if is_projective and last > type.axes:
         ids["P"] = swizzled(b, ids["P"], coordinate, [*range(type.axes), last])
-    has_derivatives = b.program.dialect.stage is Stage.FRAGMENT
+    has_derivatives = (
+        b.program.dialect.stage is Stage.FRAGMENT or "in derivatives" in b.program.modes
+    )
     if not has_derivatives and "dPdx" not in ids:
         ids.setdefault("lod", b.types.filled(FLOAT_TYPE, 0.0))
     level = "Explicit" if "lod" in ids or "dPdx" in ids else "Implicit"

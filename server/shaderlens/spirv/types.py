@@ -9,7 +9,8 @@ from typing import NamedTuple
 from shaderlens.model.arithmetic import pack_float, unpack_float
 from shaderlens.model.memory import Rules, extent
 from shaderlens.model.nodes import Expression
-from shaderlens.model.symbols import Scalar, Value
+from shaderlens.model.program import Program
+from shaderlens.model.symbols import Scalar, Value, Variable
 from shaderlens.model.types import (
     BOOL,
     INT_TYPE,
@@ -17,9 +18,11 @@ from shaderlens.model.types import (
     UINT_TYPE,
     VOID,
     Array,
+    Cooperative,
     Kind,
     Numeric,
     Opaque,
+    Pointer,
     Struct,
     Type,
     numeric,
@@ -31,7 +34,21 @@ from shaderlens.spirv.refusal import UnsupportedError
 from shaderlens.spirv.writers import MAX_WORDS
 
 _INFINITE_EXPONENTS = {16: 16, 32: 128, 64: 1024}
-_WIDE_CAPABILITIES = {("float", 64): "Float64"}
+_ACCESS_CAPABILITIES = {
+    "Uniform": "UniformAndStorageBuffer{}BitAccess",
+    "StorageBuffer": "StorageBuffer{}BitAccess",
+    "PhysicalStorageBuffer": "StorageBuffer{}BitAccess",
+    "PushConstant": "StoragePushConstant{}",
+    "Input": "StorageInputOutput{}",
+    "Output": "StorageInputOutput{}",
+}
+_HANDLES = {
+    "filter": "OpTypeSampler",
+    "scene": "OpTypeAccelerationStructureKHR",
+    "query": "OpTypeRayQueryKHR",
+}
+_PHYSICAL = Enum("StorageClass", "PhysicalStorageBuffer")
+_PACKINGS = {"shared": "std140", "packed": "std140"}
 
 
 class Form(NamedTuple):
@@ -47,10 +64,19 @@ PLAIN = Form()
 
 class Types:
     def __init__(
-        self, module: Module, is_vulkan: bool, specialized: Callable[[Expression], Id]
+        self,
+        module: Module,
+        program: Program,
+        is_vulkan: bool,
+        specialized: Callable[[Expression], Id],
     ) -> None:
         self._module = module
+        self._pointees = program.pointees()
+        self.has_vulkan_model = False
         self._is_vulkan = is_vulkan
+        self._pointers: dict[Pointer, Id] = {}
+        self._unfinished: list[Pointer] = []
+        self._depth = 0
         self._specialized = specialized
         self._ids: dict[tuple[Type, Form], Id] = {}
         self._arrays: dict[tuple[Id, Id | None, int], Id] = {}
@@ -58,8 +84,53 @@ class Types:
     def of(self, type: Type, form: Form = PLAIN) -> Id:
         found = self._ids.get((type, form))
         if found is None:
+            self._depth += 1
             found = self._ids[type, form] = self._make(type, form)
+            while self._depth == 1 and self._unfinished:
+                self._finish_pointer(self._unfinished.pop())
+            self._depth -= 1
         return found
+
+    def _pointer(self, type: Pointer) -> Id:
+        """It is declared ahead, since its block may hold it, or the type that is being made."""
+        if type not in self._pointers:
+            self._pointers[type] = self._module.new_id()
+            self._module.globals.append(
+                self._module.make(
+                    "OpTypeForwardPointer", None, None, self._pointers[type], _PHYSICAL
+                )
+            )
+            self._unfinished.append(type)
+        return self._pointers[type]
+
+    def _finish_pointer(self, type: Pointer) -> None:
+        if type.name not in self._pointees:
+            raise UnsupportedError(f"a reference to {type.name}, which has no definition")
+        block = self._pointees[type.name]
+        struct = self.of(block.type, form_of(block))
+        self._module.decorate(struct, "Block")
+        self.require_access(_PHYSICAL.name, block.type)
+        self._module.globals.append(
+            self._module.make("OpTypePointer", None, self._pointers[type], _PHYSICAL, struct)
+        )
+
+    @property
+    def has_pointers(self) -> bool:
+        return bool(self._pointers)
+
+    def require_arithmetic(self, type: Type) -> None:
+        for kind in type.kinds() if type.has_small else ():
+            if kind.bits < 32:
+                self._module.require(_arithmetic_capability(kind))
+
+    def require_access(self, storage: str, type: Type) -> None:
+        if storage not in _ACCESS_CAPABILITIES:
+            self.require_arithmetic(type)
+        for bits in (
+            sorted({kind.bits for kind in type.kinds()}) if storage in _ACCESS_CAPABILITIES else ()
+        ):
+            if bits < 32:
+                self._module.require(_ACCESS_CAPABILITIES[storage].format(bits))
 
     def pointer(self, storage: str, type: Type, form: Form = PLAIN) -> Id:
         return self._module.shared(
@@ -75,6 +146,14 @@ class Types:
             return self._struct(type, form)
         if isinstance(type, Opaque):
             return self._opaque(type, form)
+        if isinstance(type, Pointer):
+            return self._pointer(type)
+        if isinstance(type, Cooperative):
+            self.require_arithmetic(type.element)
+            parameters = map(self._specialized, type.parameters)
+            return self._module.shared(
+                "OpTypeCooperativeMatrixKHR", None, self.of(type.element), *parameters
+            )
         if type is not VOID:
             raise UnsupportedError(f"a value of type {type}")
         return self._module.shared("OpTypeVoid", None)
@@ -84,8 +163,14 @@ class Types:
         if not type.is_scalar:
             name = "OpTypeMatrix" if type.is_matrix else "OpTypeVector"
             return module.shared(name, None, self.of(type.element), type.length)
-        if capability := _WIDE_CAPABILITIES.get((kind.category, kind.bits)):
-            module.require(capability)
+        if kind.bits == 64:
+            module.require(_arithmetic_capability(kind))
+        elif kind.bits < 32:
+            stored = (each.format(kind.bits) for each in _ACCESS_CAPABILITIES.values())
+            module.require_any(
+                _arithmetic_capability(kind),
+                *(each for each in stored if each != "StorageInputOutput8"),
+            )
         if kind.is_integer:
             return module.shared("OpTypeInt", None, kind.bits, int(kind.category == "int"))
         return (
@@ -125,7 +210,7 @@ class Types:
         module.name(result, type.name)
         for index, member in enumerate(type.members):
             module.name(result, member.name, index)
-            decorate(module, result, member, index)
+            decorate(module, result, member, self.has_vulkan_model, index)
             if rules:
                 module.decorate(
                     result, "Offset", _word(extent(type, rules).offsets[index]), member=index
@@ -141,8 +226,8 @@ class Types:
     def _opaque(self, type: Opaque, form: Form) -> Id:
         if type.family == "counter":
             return self.of(UINT_TYPE)
-        if type.family == "filter":
-            return self._module.shared("OpTypeSampler", None)
+        if type.family in _HANDLES:
+            return self._module.shared(_HANDLES[type.family], None)
         image = self.image(type, form)
         return (
             self._module.shared("OpTypeSampledImage", None, image)
@@ -166,6 +251,7 @@ class Types:
         needs = {
             f"{use}{dimension}": dimension in ("1D", "Rect", "Buffer"),
             f"{use}CubeArray": dimension == "Cube" and type.is_arrayed,
+            "Int64ImageEXT": type.texel.bits == 64,
             "StorageImageMultisample": is_storage and type.is_multisample,
             "ImageMSArray": is_storage and type.is_multisample and type.is_arrayed,
         }
@@ -175,7 +261,12 @@ class Types:
             "OpTypeImage",
             None,
             self.of(numeric(type.texel)),
-            Enum("Dim", "SubpassData" if type.family == "subpassInput" else dimension),
+            Enum(
+                "Dim",
+                {"subpassInput": "SubpassData", "attachment": "TileImageDataEXT"}.get(
+                    type.family, dimension
+                ),
+            ),
             *map(int, (type.is_shadow, type.is_arrayed, type.is_multisample)),
             1 if type.family in ("sampler", "texture") else 2,
             Enum("ImageFormat", _format_name(form.format)),
@@ -185,6 +276,7 @@ class Types:
 
     def constant(self, type: Type, value: Value) -> Id:
         if isinstance(type, Numeric) and type.is_scalar:
+            self.require_arithmetic(type)
             if type.kind is BOOL:
                 return self._module.shared(
                     "OpConstantTrue" if value[0] else "OpConstantFalse", self.of(type)
@@ -206,6 +298,18 @@ class Types:
         return self.constant(INT_TYPE, (number,))
 
 
+def _arithmetic_capability(kind: Kind) -> str:
+    return f"{'Float' if kind.is_float else 'Int'}{kind.bits}"
+
+
+def form_of(variable: Variable) -> Form:
+    layout = variable.qualifiers.layout
+    packing = layout.get("packing")
+    return Form(
+        Rules(_PACKINGS.get(packing, packing)) if packing else None, layout.get("format", "")
+    )
+
+
 def member_form(form: Form, struct: Struct, index: int) -> Form:
     return Form(form.rules.within(struct.members[index])) if form.rules else form
 
@@ -224,7 +328,7 @@ def literal(scalar: Scalar, kind: Kind) -> Number:
     bits = pack_float(scalar, kind.bits)
     stored = unpack_float(bits)
     if math.isfinite(stored):
-        return Number(bits, repr(stored) if kind.bits == 64 else f"{stored:.9g}")
+        return Number(bits, {16: stored.hex(), 32: f"{stored:.9g}", 64: repr(stored)}[kind.bits])
     sign, fraction = "-" * (bits[-1] >> 7), ".8" * math.isnan(stored)
     return Number(bits, f"{sign}0x1{fraction}p+{_INFINITE_EXPONENTS[kind.bits]}")
 
@@ -238,3 +342,8 @@ def _word(number: int) -> int:
 def _format_name(format: str) -> str:
     """`rgba8_snorm` is `Rgba8Snorm`."""
     return "".join(map(str.capitalize, (format or "unknown").split("_"))).replace("A2ui", "a2ui")
+
+
+def is_by_reference(type: Type) -> bool:
+    """A function gets the variable itself, never a copy."""
+    return any(isinstance(leaf, Opaque) for leaf in type.leaves)

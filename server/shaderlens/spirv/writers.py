@@ -26,12 +26,12 @@ def to_binary(module: Module) -> bytes:
             if isinstance(operand, int):
                 words.append(operand & 0xFFFFFFFF)
             else:
-                words += _words(operand)
+                words += words_of(operand)
         words[start] = len(words) - start << 16 | entry("Op", name).number
     return struct.pack(f"<{len(words)}I", *words)
 
 
-def _words(operand: str | Enum | Number) -> tuple[int, ...]:
+def words_of(operand: str | Enum | Number) -> tuple[int, ...]:
     if isinstance(operand, Enum):
         return (sum(entry(operand.kind, name).number for name in operand.name.split("|")),)
     data = operand.bits if isinstance(operand, Number) else operand.encode() + b"\0"

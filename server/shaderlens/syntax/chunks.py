@@ -54,7 +54,9 @@ def _ends(section: str, repairs: list[Repair]) -> Iterator[int]:
         if mark[0] == "#":
             complete = not depth and not _VISIBLE.search(section, start, end - len(mark))
         elif mark == "{":
-            in_function = in_function if depth else section[start:end].rstrip("{ \t\n")[-1:] == ")"
+            in_function = (
+                in_function if depth else section[start:end].rstrip("{ \t\n").endswith((")", "]]"))
+            )
             depth += 1
             complete = False
         else:

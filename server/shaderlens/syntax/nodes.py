@@ -44,6 +44,10 @@ class Call(Node):
         self.arguments = arguments
 
 
+class Template(Call):
+    """A type with arguments: `coopmat<float, …>`."""
+
+
 class Index(Node):
     def __init__(self, at: Range, base: Node, index: Node | None) -> None:
         self.start, self.end = at
@@ -179,7 +183,7 @@ class Layout(Word):
 
 
 class TypeName(Node):
-    def __init__(self, at: Range, base: Word | Struct, sizes: list[ArraySize]) -> None:
+    def __init__(self, at: Range, base: Word | Struct | Template, sizes: list[ArraySize]) -> None:
         self.start, self.end = at
         self.base = base
         self.sizes = sizes
@@ -246,10 +250,16 @@ class DefaultPrecision(Node):
 
 class Function(Node):
     def __init__(
-        self, at: Range, result: Variables, name: Word, parameters: list[Variables]
+        self,
+        at: Range,
+        result: Variables,
+        name: Word,
+        parameters: list[Variables],
+        attributes: list[Node],
     ) -> None:
         self.start, self.end = at
         self.result = result
         self.name = name
         self.parameters = parameters
+        self.attributes = attributes
         self.body: Compound | None = None

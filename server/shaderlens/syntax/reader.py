@@ -47,7 +47,7 @@ class Reader:
         parts = self._parts(node)
         return (parts[0], parts[1:]) if isinstance(parts[0], list) else ([], parts)
 
-    source_file = qualifiers = members = parameters = _parts
+    source_file = qualifiers = members = parameters = attributes = _parts
 
     # Expressions
 
@@ -78,6 +78,11 @@ class Reader:
     def call_expression(self, node: Node) -> nodes.Call:
         callee, *arguments = self._parts(node)
         return nodes.Call(self._at(node), callee, arguments)
+
+    qualified_expression = call_expression
+
+    def template(self, node: Node) -> nodes.Template:
+        return nodes.Template(self._at(node), self._token(node.children[0]), self._parts(node))
 
     def index_expression(self, node: Node) -> nodes.Index:
         base, *index = self._parts(node)
@@ -149,8 +154,7 @@ class Reader:
         return nodes.Loop(self._at(node), "do", *self._parts(node))
 
     def attributed_statement(self, node: Node) -> nodes.Attributed:
-        *attributes, statement = self._parts(node)
-        return nodes.Attributed(self._at(node), attributes, statement)
+        return nodes.Attributed(self._at(node), *self._parts(node))
 
     # Declarations
 
@@ -199,14 +203,17 @@ class Reader:
         return self._token(node.children[0])
 
     def prototype(self, node: Node) -> nodes.Function:
-        qualifiers, (type_name, name, parameters) = self._qualified(node)
+        qualifiers, (type_name, name, parameters, *attributes) = self._qualified(node)
         result = nodes.Variables((self._at(node)[0], type_name.end), qualifiers, type_name, [])
-        return nodes.Function(self._at(node), result, name, parameters)
+        return nodes.Function(
+            self._at(node), result, name, parameters, attributes[0] if attributes else []
+        )
 
     function_declaration = parenthesized_expression
 
     def function_definition(self, node: Node) -> Any:
-        function, function.body = self._parts(node)
+        *attributes, function, function.body = self._parts(node)
+        function.attributes += attributes[0] if attributes else []
         return function
 
     def type(self, node: Node) -> nodes.TypeName:

@@ -33,6 +33,9 @@ class Dialect:
         self.has_legacy = keeps_legacy and not self.is_es and "source" in target.apis
         self.obeys_precision = self.is_es or is_vulkan
 
+    def lacks_spirv(self, version: tuple[int, int]) -> bool:
+        return "source" not in self.target.apis and self.target.spirv_version < version
+
     def with_extensions(self, extensions: frozenset[str]) -> Dialect:
         return dialect_of(self.version, self.profile, self.stage, self.target, extensions)
 

@@ -1,21 +1,44 @@
-"""The table of implemented extensions."""
+"""The table of extensions."""
 
-from functools import cache
+from functools import cache, lru_cache
+from typing import NamedTuple
 
 from shaderlens.target.dialect import Dialect
 from shaderlens.target.gate import gate
-from shaderlens.target.tables import gated_rows
+from shaderlens.target.tables import expand_braces, gated_rows
+
+
+class Extension(NamedTuple):
+    where: str
+    enables: list[str]
+    spirv_version: tuple[int, int]
+
+    @property
+    def is_implemented(self) -> bool:
+        return self.where != "never"
 
 
 @cache
-def _rows() -> list[tuple[str, list[str]]]:
-    return [(heading, row.split()) for heading, row in gated_rows(__file__, "extensions.txt")]
+def known_extensions() -> dict[str, Extension]:
+    table = {}
+    for where, row in gated_rows(__file__, "extensions.txt"):
+        pattern, *rest = row.split()
+        minor = int(rest.pop()[2]) if rest and rest[-1].startswith("1.") else 0
+        implied = [name for each in rest for name in expand_braces(each)]
+        table.update(
+            {
+                name: Extension(where, [name, *implied], (1, minor))
+                for name in expand_braces(pattern)
+            }
+        )
+    return table
 
 
-def available_extensions(dialect: Dialect) -> dict[str, list[str]]:
-    """Maps each extension that the dialect can enable to all that enabling it turns on."""
-    return {names[0]: names for heading, names in _rows() if gate(heading).allows(dialect)}
+@lru_cache(maxsize=64)
+def available_extensions(dialect: Dialect) -> dict[str, Extension]:
+    allowed = cache(lambda where: gate(where).allows(dialect))
+    return {name: each for name, each in known_extensions().items() if allowed(each.where)}
 
 
-def is_implemented(extension: str) -> bool:
-    return any(names[0] == extension for _, names in _rows())
+def spirv_version_for(name: str) -> tuple[int, int]:
+    return max(known_extensions()[each].spirv_version for each in known_extensions()[name].enables)

@@ -34,13 +34,26 @@ class Feature(NamedTuple):
             "api": (Code.WRONG_API, _ONLY_UNDER.get(gate(self.where).api, "")),
             "stage": (Code.WRONG_STAGE, f"not supported in this stage: {stage}"),
             "profile": (Code.WRONG_VERSION, f"not supported with this profile: {dialect.profile}"),
-            "removed": (Code.WRONG_VERSION, f"no longer supported in {dialect.profile} profile"),
+            "removed": (
+                Code.WRONG_VERSION,
+                f"no longer supported in {dialect.profile} profile; removed in version {300 if dialect.is_es else 420}",
+            ),
             "version": (
                 Code.WRONG_VERSION,
                 "not supported for this version or the enabled extensions",
             ),
         }[obstacle]
-        return Problem(code, start, end, self.name, reason, help=remedy(self.where, dialect))
+        closed = gate(self.where)
+        if obstacle in ("version", "profile") and not (closed.desktop or closed.es):
+            reason = missing_extension([self.where], dialect) or reason
+        elif (
+            obstacle == "version"
+            and dialect.is_es
+            and not closed.es
+            and not missing_extension([self.where], dialect)
+        ):
+            reason = "not supported with this profile: es"
+        return Problem(code, start, end, self.name, reason, "error", remedy(self.where, dialect))
 
 
 def missing_extension(gates: Iterable[str], dialect: Dialect) -> str:
@@ -49,7 +62,10 @@ def missing_extension(gates: Iterable[str], dialect: Dialect) -> str:
     for where in gates:
         names = [name for name in gate(where).extensions if name in available]
         if names and gate(where).obstacle(dialect) not in ("api", "stage"):
-            return f"required extension not requested: {' or '.join(names)}"
+            listed = (
+                names[0] if len(names) == 1 else "Possible extensions include:\n" + "\n".join(names)
+            )
+            return f"required extension not requested: {listed}"
     return ""
 
 

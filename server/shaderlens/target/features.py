@@ -8,3 +8,4 @@ LINE_WITH_FILE_NAME = Feature(
     "filename-based #line", "GOOGLE_cpp_style_line_directive ARB_shading_language_include"
 )
 LINE_NAMES_NEXT_LINE = Feature("#line numbers the next line", "330 es100")
+INCLUDE = Feature("#include", "GOOGLE_include_directive ARB_shading_language_include")

@@ -5,6 +5,7 @@
     legacy       desktop up to 140, or the compatibility profile
     ARB_name     wherever `GL_ARB_name` is enabled    XES_name     either `EXT_name` or `OES_name`
     @frag        only in these stages                 +vulkan      or +opengl, +source, +spirv
+    @group       the stages with workgroups           @ray, @hit   ray tracing; a hit in it
     never        nowhere
 
 Versions, `legacy` and extensions are alternatives. With none of them, every version will do.
@@ -16,10 +17,16 @@ from functools import cache
 from typing import Literal
 
 from shaderlens.target.dialect import Dialect
+from shaderlens.target.tables import expand_braces
 
 Obstacle = Literal["api", "stage", "profile", "removed", "version"]
 
 _OPEN_ENDED = 1000
+_STAGE_GROUPS = {
+    "@group": "comp task mesh",
+    "@ray": "rgen rint rahit rchit rmiss rcall",
+    "@hit": "rint rahit rchit",
+}
 
 
 class Gate:
@@ -36,19 +43,19 @@ class Gate:
 
     def _add(self, word: str) -> None:
         if word[0] == "@":
-            self.stages.add(word[1:])
+            self.stages.update(_STAGE_GROUPS.get(word, word[1:]).split())
         elif word[0] == "+":
             self.api = word[1:]
         elif word == "legacy":
             self.legacy = True
-        elif word[0].isdigit():
+        elif word.replace("-", "").isdigit():
             self.desktop = _versions(word)
         elif word.startswith("es"):
             self.es = _versions(word[2:])
         elif word.startswith("XES_"):
             self.extensions += [f"GL_EXT_{word[4:]}", f"GL_OES_{word[4:]}"]
         elif word != "never":
-            self.extensions.append(f"GL_{word}")
+            self.extensions += expand_braces(f"GL_{word}")
 
     def versions(self, dialect: Dialect) -> range:
         return self.es if dialect.is_es else self.desktop

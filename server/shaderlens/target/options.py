@@ -14,6 +14,8 @@ class Target(NamedTuple):
     assigns_locations: bool = False
     assigns_bindings: bool = False
     """Whether a shader may leave these out."""
+    limits: tuple[tuple[str, int], ...] = ()
+    """Those that differ from the defaults, by their names in glslang's `.conf` files."""
 
     @property
     def is_vulkan(self) -> bool:
@@ -44,3 +46,10 @@ class Options(NamedTuple):
     defines: tuple[str, ...] = ()
     """Each is `NAME` or `NAME=VALUE`."""
     include_paths: tuple[str, ...] = ()
+    preamble: str = ""
+    """Text that is read before the shader's own."""
+    default_version: str = ""
+    forced_version: str = ""
+    """As a `#version` line gives them: for a shader with no such line, and for any."""
+    is_strict: bool = False
+    """Nothing is excused that glslang refuses, such as `#include` without its extension."""

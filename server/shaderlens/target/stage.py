@@ -23,4 +23,7 @@ class Stage(StrEnum):
 
     @property
     def label(self) -> str:
-        return self.name.lower().replace("_", " ")
+        return self.name.lower().replace("_", " " if self.value.startswith("tes") else "-")
+
+
+RAY_STAGES = frozenset(stage for stage in Stage if stage.startswith("r"))

@@ -8,7 +8,9 @@ from shaderlens.builtins.variables import limit
 from shaderlens.check.context import Context
 from shaderlens.check.lvalues import access_path
 from shaderlens.diagnostics.codes import Code
-from shaderlens.languages.glsl import features
+from shaderlens.languages.glsl import features, state
+from shaderlens.languages.glsl.cooperative import check_buffer, check_matrix, check_product
+from shaderlens.languages.glsl.memory_semantics import check_semantics
 from shaderlens.languages.glsl.qualifiers import MEMORY
 from shaderlens.model import nodes
 from shaderlens.model.nodes import Call, Expression
@@ -23,23 +25,35 @@ def check_arguments(ctx: Context, call: Call) -> None:
         for parameter, argument in zip(function.parameters, call.operands, strict=True):
             if argument.type.has_opaque:
                 _handle(ctx, parameter, argument)
-    elif function.builtin.instruction[0] == "@" or function.name.endswith(("Vertex", "Primitive")):
+    else:
         for parameter, argument in zip(function.parameters, call.operands, strict=True):
             if rule := _BY_PARAMETER.get(parameter.name):
                 rule(ctx, call, argument)
+        if function.name.startswith("subgroup") and ctx.dialect.lacks_spirv((1, 3)):
+            ctx.error(
+                Code.WRONG_API,
+                call,
+                "subgroup op",
+                "requires SPIR-V 1.3",
+                "it needs the target vulkan1.1 or later",
+            )
+        if "InvocationInterlock" in function.name:
+            _require_plain_main(ctx, call, f"{function.name}()")
         if function.name == "barrier" and ctx.dialect.stage is Stage.TESSELLATION_CONTROL:
-            _patch_barrier(ctx, call)
+            _require_plain_main(ctx, call, "tessellation control barrier()")
 
 
 def _handle(ctx: Context, parameter: Parameter, argument: Expression) -> None:
     if isinstance(argument, nodes.Construct):
         reason = "sampler constructor must appear at point of use"
         ctx.error(Code.ARGUMENT, argument, "call argument", reason)
-    for flag in sorted((argument.flags & MEMORY) - parameter.qualifiers.flags - {"restrict"}):
+    for flag in sorted(
+        (argument.flags & MEMORY) - parameter.qualifiers.flags - {"restrict", "nontemporal"}
+    ):
         reason = "argument cannot drop memory qualifier when passed to formal parameter"
         ctx.error(Code.ARGUMENT, argument, flag, reason)
     wanted = parameter.qualifiers.layout.get("format")
-    if wanted and argument.root and argument.root.qualifiers.layout.get("format", wanted) != wanted:
+    if wanted and argument.root and argument.root.qualifiers.layout.get("format") != wanted:
         ctx.error(Code.ARGUMENT, argument, "format", "image formats must match")
 
 
@@ -47,12 +61,15 @@ def _offset(ctx: Context, call: Call, offset: Expression) -> None:
     name = call.function.name
     if not call.operands[0].type.has_opaque:
         return
-    if name == "textureGatherOffset":
+    if "Gather" in name:
         if not offset.value:
             ctx.require(features.DYNAMIC_GATHER_OFFSET, offset)
         return
-    allowed = range(limit("gl_MinProgramTexelOffset"), limit("gl_MaxProgramTexelOffset") + 1)
-    if not offset.value:
+    allowed = range(
+        limit("gl_MinProgramTexelOffset", ctx.dialect),
+        limit("gl_MaxProgramTexelOffset", ctx.dialect) + 1,
+    )
+    if not offset.value and not features.DYNAMIC_TEXEL_OFFSET.is_in(ctx.dialect):
         ctx.error(
             Code.NOT_CONSTANT, offset, "texel offset", "argument must be compile-time constant"
         )
@@ -63,8 +80,55 @@ def _offset(ctx: Context, call: Call, offset: Expression) -> None:
 
 def _constant(ctx: Context, call: Call, argument: Expression) -> None:
     if not argument.value:
+        name = call.function.parameters[call.operands.index(argument)].name
+        logged = f"'{call.function.name}(...)' : must be a compile-time constant: {name.replace('comp', 'component')} argument"
         ctx.error(
-            Code.NOT_CONSTANT, argument, call.function.name, "must be a compile-time constant"
+            Code.NOT_CONSTANT,
+            argument,
+            name,
+            "argument must be compile-time constant",
+            logged=logged * ("Gather" in call.function.name),
+        )
+
+
+def _cluster_size(ctx: Context, _: Call, size: Expression) -> None:
+    faults = {
+        "argument must be compile-time constant": not size.value,
+        "argument must be at least 1": size.value == (0,),
+        "argument must be a power of 2": size.value and size.value[0].bit_count() > 1,
+    }
+    if fault := next((fault for fault, applies in faults.items() if applies), None):
+        ctx.error(Code.ARGUMENT, size, "cluster size", fault)
+
+
+def _invocation(ctx: Context, call: Call, id: Expression) -> None:
+    if ctx.dialect.target.spirv_version < (1, 5) and ctx.dialect.is_vulkan:
+        _constant(ctx, call, id)
+
+
+def _payload(ctx: Context, call: Call, location: Expression) -> None:
+    _constant(ctx, call, location)
+    storage = "callableData" if "Callable" in call.function.name else "rayPayload"
+    if (
+        location.value
+        and not ctx.env.get(f"#location {storage[0]} {location.value[0]}")
+        and not call.function.name.endswith("eNV")
+    ):
+        ctx.error(
+            Code.ARGUMENT,
+            location,
+            f"no {storage}EXT/{storage}InEXT declared",
+            f"with layout(location = {location.value[0]})",
+        )
+
+
+def _bias(ctx: Context, call: Call, bias: Expression) -> None:
+    if ctx.dialect.stage not in (Stage.FRAGMENT, None) and not state.mode(ctx, "in", "derivatives"):
+        ctx.error(
+            Code.WRONG_STAGE,
+            bias,
+            call.function.name,
+            "a bias needs a fragment shader or a derivative group",
         )
 
 
@@ -76,7 +140,11 @@ def _component(ctx: Context, call: Call, component: Expression) -> None:
 
 
 def _memory(ctx: Context, call: Call, memory: Expression) -> None:
-    if memory.root and memory.root.qualifiers.storage not in ("buffer", "shared"):
+    if memory.root and memory.root.qualifiers.storage not in (
+        "buffer",
+        "shared",
+        "taskPayloadSharedEXT",
+    ):
         reason = (
             "Only l-values corresponding to shader block storage or shared variables"
             " can be used with atomic memory functions."
@@ -85,7 +153,11 @@ def _memory(ctx: Context, call: Call, memory: Expression) -> None:
 
 
 def _interpolant(ctx: Context, call: Call, value: Expression) -> None:
-    is_swizzled = any(isinstance(step, nodes.Swizzle) for step in access_path(value))
+    path = access_path(value)
+    is_swizzled = any(isinstance(step, nodes.Swizzle) for step in path)
+    if ctx.dialect.is_es and any(isinstance(step, nodes.Field) for step in path):
+        reason = "first argument must be an interpolant, or interpolant-array element. Using the field of a named struct as an interpolant argument is not allowed (ES-only)."
+        ctx.error(Code.ARGUMENT, value, call.function.name, reason)
     allows_swizzle = not ctx.dialect.is_es and ctx.dialect.version >= 440
     if (
         not value.root
@@ -99,25 +171,33 @@ def _interpolant(ctx: Context, call: Call, value: Expression) -> None:
 def _image(ctx: Context, call: Call, image: Expression) -> None:
     name = call.function.name
     is_atomic = name.startswith("imageAtomic")
+    name = name.replace("AtomicLoad", "Load").replace("AtomicStore", "Store")
     for flag, function in (("writeonly", "imageLoad"), ("readonly", "imageStore")):
-        if flag in image.flags and (is_atomic or name == function):
+        if flag in image.flags and (name.startswith("imageAtomic") or name == function):
             reason = "argument cannot drop memory qualifier when passed to formal parameter"
             ctx.error(Code.ARGUMENT, image, flag, reason)
     if is_atomic and image.root and isinstance(image.type, Opaque):
-        formats = ("r32f",) if image.type.texel is FLOAT else ("r32i", "r32ui")
-        if image.root.qualifiers.layout.get("format") not in formats:
+        formats = (
+            ("r32f",)
+            if image.type.texel is FLOAT
+            else (f"r{image.type.texel.bits}i", f"r{image.type.texel.bits}ui")
+        )
+        if (
+            image.root.qualifiers.layout.get("format") not in formats
+            and image.root.qualifiers.storage != "parameter"
+        ):
             reason = f"only supported on image with format {' or '.join(formats)}"
             ctx.error(Code.ARGUMENT, image, name, reason)
 
 
-def _patch_barrier(ctx: Context, call: Call) -> None:
+def _require_plain_main(ctx: Context, call: Call, what: str) -> None:
     faults = {
         "cannot be placed within flow control": ctx.enclosing,
         "must be in main()": not ctx.function or ctx.function.name != "main",
         "cannot be placed after a return from main()": ctx.has_returned,
     }
     if fault := next((fault for fault, applies in faults.items() if applies), None):
-        ctx.error(Code.CONTROL_FLOW, call, "", f"tessellation control barrier() {fault}")
+        ctx.error(Code.CONTROL_FLOW, call, "", f"{what} {fault}")
 
 
 _BY_PARAMETER: dict[str, Callable[[Context, Call, Expression], None]] = {
@@ -125,6 +205,18 @@ _BY_PARAMETER: dict[str, Callable[[Context, Call, Expression], None]] = {
     "offsets": _constant,
     "stream": _constant,
     "comp": _component,
+    "clusterSize": _cluster_size,
+    "id": _invocation,
+    "committed": _constant,
+    "payload": _payload,
+    "callable": _payload,
+    "bias": _bias,
+    "scope": check_semantics,
+    "order": _constant,
+    "operands": _constant,
+    "matrix": check_matrix,
+    "buffer": check_buffer,
+    "C": check_product,
     "mem": _memory,
     "interpolant": _interpolant,
     "image": _image,

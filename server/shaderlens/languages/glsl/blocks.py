@@ -8,8 +8,9 @@ from shaderlens.check.access import reference
 from shaderlens.check.context import Context
 from shaderlens.diagnostics.codes import Code
 from shaderlens.languages.glsl import features, names, state
-from shaderlens.languages.glsl.interface import check_interface
+from shaderlens.languages.glsl.interface import check_block_interface
 from shaderlens.languages.glsl.layouts import placed_layout
+from shaderlens.languages.glsl.pointers import declare_pointer, define_pointee
 from shaderlens.languages.glsl.qualifiers import Written, read_qualifiers
 from shaderlens.languages.glsl.redeclarations import redeclare_block
 from shaderlens.languages.glsl.specifiers import add_members, require_sizes, with_sizes
@@ -19,7 +20,7 @@ from shaderlens.model import nodes
 from shaderlens.model.memory import Rules, extent, location_count, round_up
 from shaderlens.model.program import interface_type, is_per_vertex
 from shaderlens.model.symbols import Qualifiers, Variable
-from shaderlens.model.types import Array, Struct, dimensions
+from shaderlens.model.types import Array, Cooperative, Struct, dimensions
 from shaderlens.syntax import nodes as syntax
 
 _NOT_ON_BLOCKS = {
@@ -27,12 +28,16 @@ _NOT_ON_BLOCKS = {
     **{word: f"{word} qualifier" for word in ("centroid", "sample", "invariant")},
 }
 _EXPLICIT_PACKINGS = ("std140", "std430", "scalar")
+_IN_MEMORY = ("uniform", "buffer", "shared")
 _INHERITED = ("matrix", "align", "stream", "xfb_buffer")
 
 
 def declare_block(ctx: Context, node: syntax.Block) -> nodes.Declarations:
     written = read_qualifiers(ctx, node.qualifiers)
     qualifiers = _block_qualifiers(ctx, node, written)
+    is_pointee = "buffer_reference" in qualifiers.layout
+    if is_pointee:
+        declare_pointer(ctx, node.name)
     members = _members(ctx, node, qualifiers)
     instance = node.instance
     type = with_sizes(
@@ -47,6 +52,11 @@ def declare_block(ctx: Context, node: syntax.Block) -> nodes.Declarations:
     if not isinstance(type.base, Struct):
         ctx.bind(block.name, block)
         return nodes.Declarations(node, [])
+    if is_pointee:
+        _lay_out(ctx, block, members)
+        define_pointee(ctx, node.name, Variable(node.name.text, type.base, qualifiers, node.name))
+        if not instance:
+            return nodes.Declarations(node, [])
     if instance:
         ctx.result.asides.append(reference(instance.name, block))
     _lay_out(ctx, block, members)
@@ -57,6 +67,8 @@ def declare_block(ctx: Context, node: syntax.Block) -> nodes.Declarations:
     else:
         declared = [block]
         _declare_names(ctx, node, block, members)
+        if qualifiers.storage in ("in", "out"):
+            check_block_interface(ctx, block, members)
     for variable in declared:
         check_global(ctx, variable)
     _check_shape(ctx, block)
@@ -75,8 +87,6 @@ def _block_qualifiers(ctx: Context, node: syntax.Block, written: Written) -> Qua
         if word.text in _NOT_ON_BLOCKS or kind == "precision":
             what = _NOT_ON_BLOCKS.get(word.text, "precision qualifiers")
             ctx.error(Code.QUALIFIER, word, word.text, f"cannot use {what} on an interface block")
-        elif kind == "memory" and storage != "buffer":
-            ctx.error(Code.QUALIFIER, word, "", "memory qualifiers cannot be used on this type")
     layout = placed_layout(ctx, written, storage, "block")
     if layout.get("packing") == "std430" and storage == "uniform" and "push_constant" not in layout:
         ctx.require(features.STD430_UNIFORM, written.layout_words["packing"])
@@ -84,12 +94,14 @@ def _block_qualifiers(ctx: Context, node: syntax.Block, written: Written) -> Qua
 
 
 def _default_layout(ctx: Context, storage: str, layout: dict[str, Any]) -> dict[str, Any]:
-    if storage not in ("uniform", "buffer"):
+    if storage not in _IN_MEMORY:
         return output_defaults(ctx, storage)
     usual = "std140" if storage == "uniform" else "std430"
     usual = usual if "spirv" in ctx.dialect.target.apis else "shared"
     packing = (
-        "std430" if "push_constant" in layout else state.mode(ctx, storage, "packing") or usual
+        "std430"
+        if layout.keys() & {"push_constant", "record"}
+        else state.mode(ctx, storage, "packing") or usual
     )
     return {"matrix": state.mode(ctx, storage, "matrix") or "column_major", "packing": packing}
 
@@ -105,17 +117,22 @@ def _members(ctx: Context, node: syntax.Block, block: Qualifiers) -> list[Variab
         qualifiers = Qualifiers(storage, 0, block.flags | written.flags, inherited | layout)
         is_builtin = node.name.text.startswith("gl_")
         for member in add_members(ctx, group, written, qualifiers, members, is_builtin):
-            is_last = (
-                storage == "buffer" and member.end == node.members[-1].declarators[-1].name.end
-            )
+            may_be_open = storage == "buffer" or features.RUNTIME_UNIFORM_MEMBER.is_in(ctx.dialect)
+            is_last = may_be_open and member.end == node.members[-1].declarators[-1].name.end
+
             require_sizes(ctx, member.type, member, outer_too=ctx.dialect.is_es and not is_last)
             if member.type.has_opaque:
                 reason = (
                     "member of block cannot be or contain a sampler, image, or atomic_uint type"
                 )
                 ctx.error(Code.TYPE, member, member.name, reason)
-            elif storage in ("in", "out") and not is_builtin:
-                check_interface(ctx, member, is_member=True)
+            elif any(isinstance(leaf, Cooperative) for leaf in member.type.leaves):
+                ctx.error(
+                    Code.TYPE,
+                    member,
+                    member.name,
+                    "member of block cannot be or contain a cooperative matrix type",
+                )
     return list(members.values())
 
 
@@ -131,8 +148,10 @@ def _check_member_qualifiers(
                 "member of uniform or buffer block cannot have an auxiliary or interpolation"
                 " qualifier"
             )
-        elif kind == "memory" and storage != "buffer":
+        elif kind == "memory" and storage in ("in", "out"):
             reason = "memory qualifiers cannot be used on this type"
+        elif kind == "nonuniform":
+            reason = "not allowed on block or structure members"
         else:
             continue
         ctx.error(Code.QUALIFIER, word, word.text, reason)
@@ -146,19 +165,19 @@ def _check_member_qualifiers(
             )
         elif key == "location":
             ctx.require(features.MEMBER_LOCATION, word)
-        elif key == "offset" and "spirv" not in ctx.dialect.target.apis:
+        elif key in ("offset", "align") and "spirv" not in ctx.dialect.target.apis:
             ctx.require(features.MEMBER_OFFSET, word)
 
 
 def _lay_out(ctx: Context, block: Variable, members: list[Variable]) -> None:
     storage, _, _, layout = block.qualifiers
-    if storage in ("uniform", "buffer"):
+    if storage in _IN_MEMORY:
         _check_offsets(ctx, members, Rules(layout["packing"]))
         return
     if "xfb_offset" in layout:
         assign_offsets(members, layout["xfb_offset"])
     located = sum("location" in member.qualifiers.layout for member in members)
-    if not located:
+    if not located or block.type.base.name.startswith("gl_"):
         return
     if isinstance(interface_type(block, ctx.dialect.stage), Array):
         reason = "cannot use in a block array where new locations are needed for each block element"
@@ -206,21 +225,35 @@ def _declare_names(
     if ctx.env.get(key):
         reason = f"Cannot reuse block name within the same interface: {storage}"
         ctx.error(Code.REDEFINITION, name, name.text, reason)
-    elif ctx.lookup(name.text) is not names.BLOCK_NAME:
+    elif (
+        ctx.lookup(name.text) is not names.BLOCK_NAME
+        and "buffer_reference" not in block.qualifiers.layout
+    ):
         names.declare(ctx, name, names.BLOCK_NAME, "block name cannot redefine a non-block name")
     ctx.env.set(key, True)
     if node.instance:
-        names.check_new_name(ctx, node.instance.name)
-        names.declare(ctx, node.instance.name, block, "block instance name redefinition")
+        instance = syntax.Word((name.start, name.end), block.name)
+        names.check_new_name(ctx, instance)
+        names.declare(ctx, instance, block, "block instance name redefinition")
         return
     for member in members:
         member.block = block
         clash = "nameless block contains a member that already has a name at global scope"
-        names.declare(ctx, syntax.Word((member.start, member.end), member.name), member, clash)
+        if ctx.in_this_scope(member.name):
+            ctx.error(Code.REDEFINITION, name, name.text, clash, f"that member is `{member.name}`")
+        else:
+            ctx.bind(member.name, member)
 
 
 def _check_shape(ctx: Context, block: Variable) -> None:
     per_vertex = is_per_vertex(block, ctx.dialect.stage)
-    require_sizes(ctx, block.type, block, outer_too=ctx.dialect.is_es and not per_vertex)
+    require_sizes(
+        ctx,
+        block.type,
+        block,
+        outer_too=ctx.dialect.is_es
+        and not per_vertex
+        and not features.RUNTIME_DESCRIPTORS.is_in(ctx.dialect),
+    )
     if len(dimensions(block.type)) > 1:
         ctx.require(features.BLOCK_ARRAY_OF_ARRAYS, block)

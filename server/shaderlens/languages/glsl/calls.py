@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from shaderlens.builtins.functions import overloads, overloads_anywhere
+from shaderlens.builtins.keywords import keywords
 from shaderlens.check import calls
 from shaderlens.check.context import Context
 from shaderlens.check.conversions import any_invalid
@@ -12,17 +13,21 @@ from shaderlens.diagnostics.codes import Code
 from shaderlens.languages.glsl import features, names, state
 from shaderlens.languages.glsl.constructors import construct
 from shaderlens.languages.glsl.conversions import best_overloads, mismatch
+from shaderlens.languages.glsl.cooperative import matrix_type
 from shaderlens.languages.glsl.specifiers import with_sizes
 from shaderlens.model import nodes
 from shaderlens.model.nodes import Expression, Invalid
-from shaderlens.model.program import is_runtime_sized
+from shaderlens.model.program import is_per_vertex, is_runtime_sized
 from shaderlens.model.spelling import prototype
 from shaderlens.model.symbols import HIGHP, Function
-from shaderlens.model.types import ERROR, INT_TYPE, Array, Type
+from shaderlens.model.types import ANY, ERROR, INT_TYPE, Array, Numeric, Type, is_unsized
 from shaderlens.syntax import nodes as syntax
 from shaderlens.target.feature import missing_extension, remedy
 
 _CANDIDATES_SHOWN = 4
+_STATEMENTS = frozenset(
+    ("demote", "terminateInvocation", "ignoreIntersectionEXT", "terminateRayEXT")
+)
 
 
 def call(ctx: Context, node: syntax.Call) -> Expression:
@@ -33,7 +38,18 @@ def call(ctx: Context, node: syntax.Call) -> Expression:
         sizes.append(syntax.ArraySize((callee.base.end, callee.end), callee.index))
         callee = callee.base
     name = callee if type(callee) is syntax.Word else None
-    constructed = name and names.find_type(ctx, name)
+    if (
+        name
+        and name.text == "nonuniformEXT"
+        and len(node.arguments) == 1
+        and keywords(ctx.dialect).get(name.text)
+    ):
+        return _nonuniform(node, ctx.operand(node.arguments[0]))
+    constructed = (
+        matrix_type(ctx, callee)
+        if isinstance(callee, syntax.Template)
+        else name and names.find_type(ctx, name)
+    )
     if constructed:
         constructed = with_sizes(ctx, constructed, sizes[::-1])
         return construct(ctx, node, constructed, [ctx.operand(each) for each in node.arguments])
@@ -44,6 +60,19 @@ def call(ctx: Context, node: syntax.Call) -> Expression:
         )
     function = _resolve(ctx, name, arguments)
     return calls.call(ctx, node, function, arguments) if function else Invalid(node, arguments)
+
+
+def _nonuniform(node: syntax.Call, operand: Expression) -> Expression:
+    result = nodes.Copy(node, operand.type, (operand,), node.callee)
+    result.precision, result.flags = operand.precision, frozenset(("nonuniformEXT",))
+    return result
+
+
+def name_or_statement(ctx: Context, node: syntax.Word) -> Expression:
+    """A name, or a keyword such as `demote` that is a call without parentheses."""
+    if node.text in _STATEMENTS and keywords(ctx.dialect).get(node.text):
+        return call(ctx, syntax.Call((node.start, node.end), node, []))
+    return names.use(ctx, node)
 
 
 def _is_void(argument: syntax.Node, call: syntax.Call) -> bool:
@@ -66,13 +95,36 @@ def _resolve(ctx: Context, word: syntax.Word, arguments: list[Expression]) -> Fu
         return builtin[types]
     if any_invalid(arguments) or any(_is_broken(function) for function in own):
         return None
-    best = best_overloads(ctx, own, types) or best_overloads(ctx, builtin.values(), types)
+    best = best_overloads(ctx, own, types) or best_overloads(
+        ctx, [_instantiated(each, types) for each in builtin.values()], types
+    )
     if len(best) > 1:
         reason = "ambiguous best function under implicit type conversion"
+        if not features.RANKED_OVERLOADS.is_in(ctx.dialect):
+            reason = "ambiguous function signature match: multiple signatures match under implicit type conversion"
         ctx.error(Code.AMBIGUOUS_CALL, word, name, reason, _candidates(best))
     elif not best and not state.is_excused(ctx, name):
         _report_no_match(ctx, word, types, [*own, *builtin.values()])
     return best[0] if best else None
+
+
+def _instantiated(function: Function, types: Sequence[Type]) -> Function:
+    """Gives the parameters of type `any` the types of the arguments."""
+    if ANY not in function.types:
+        return function
+    declared = list(function.parameters)
+    if declared[-1].name == "...":
+        declared[-1:] = declared[-1:] * (len(types) - len(declared) + 1)
+    if len(declared) != len(types):
+        return function
+    parameters = tuple(
+        each._replace(type=given) if each.type is ANY else each
+        for each, given in zip(declared, types, strict=True)
+    )
+    result = types[2] if function.result is ANY else function.result
+    return function._replace(
+        types=tuple(each.type for each in parameters), parameters=parameters, result=result
+    )
 
 
 def _is_broken(function: Function) -> bool:
@@ -91,7 +143,7 @@ def _report_no_match(
     help = next(filter(None, (remedy(where, ctx.dialect) for where in gates)), "")
     if reason := missing_extension(gates, ctx.dialect):
         ctx.error(Code.WRONG_VERSION, word, name, reason, help)
-    elif candidates or name not in ctx.unknown_names:
+    elif candidates or elsewhere or name not in ctx.unknown_names:
         help = help or _nearest(ctx, types, candidates)
         ctx.error(Code.NO_OVERLOAD, word, name, "no matching overloaded function found", help)
         ctx.unknown_names.add(name)
@@ -131,11 +183,15 @@ def _method(ctx: Context, node: syntax.Call, callee: syntax.Member) -> Expressio
         fault = "method does not accept any arguments"
     elif type.element is type:
         fault = f"does not operate on this type: {type}"
-    elif not type.length and not is_runtime_sized(base):
+    elif is_unsized(type) and base.root and is_per_vertex(base.root, ctx.dialect.stage):
+        fault = "array must first be sized by a redeclaration or layout qualifier"
+    elif is_unsized(type) and not is_runtime_sized(base):
         fault = "array must be declared with a size before using this method"
     if fault:
         return ctx.reject(Code.MEMBER, name, name.text, fault, (base,))
-    ctx.require(features.ARRAY_LENGTH if isinstance(type, Array) else features.VECTOR_LENGTH, name)
+    ctx.require(
+        features.VECTOR_LENGTH if isinstance(type, Numeric) else features.ARRAY_LENGTH, name
+    )
     result = nodes.Length(node, INT_TYPE, (base,), name)
     result.value = (type.length,) if type.length else None
     result.specialized = isinstance(type, Array) and type.extent is not None

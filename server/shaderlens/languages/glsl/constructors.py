@@ -7,14 +7,19 @@ from shaderlens.check.context import Context
 from shaderlens.check.conversions import any_invalid, convert, specializes
 from shaderlens.diagnostics.codes import Code
 from shaderlens.languages.glsl import features
+from shaderlens.languages.glsl.cooperative import construct_matrix
+from shaderlens.languages.glsl.pointers import is_pointer_cast
 from shaderlens.model.arithmetic import arranged, cast_all
+from shaderlens.model.descriptions import TEMPORARY, describe
 from shaderlens.model.nodes import Construct, Expression, Invalid
 from shaderlens.model.symbols import Value
 from shaderlens.model.types import (
     ERROR,
     Array,
+    Cooperative,
     Numeric,
     Opaque,
+    Pointer,
     Struct,
     Type,
     is_unsized,
@@ -30,6 +35,18 @@ def construct(
 ) -> Expression:
     if type.base is ERROR or any_invalid(arguments):
         return Invalid(node, arguments)
+    if len(arguments) == 1 and is_pointer_cast(arguments[0].type, type):
+        if type.is_vector or arguments[0].type.is_vector:
+            ctx.require(features.POINTER_AS_VECTOR, node)
+        return Construct(node, type, arguments, node.callee)
+    if isinstance(type, Cooperative):
+        return construct_matrix(ctx, node, type, arguments)
+    if (
+        type.name == "accelerationStructureEXT"
+        and len(arguments) == 1
+        and is_pointer_cast(arguments[0].type, Pointer(""))
+    ):
+        return Construct(node, type, arguments, node.callee)
     if isinstance(type, Numeric):
         fault = _numeric_fault(type, arguments)
         if not fault:
@@ -44,7 +61,9 @@ def construct(
         return _array_or_struct(ctx, node, type, arguments)
     else:
         fault = "cannot construct this type"
-    return ctx.reject(Code.CONSTRUCTOR, node, "constructor", fault, arguments)
+    return ctx.reject(
+        Code.CONSTRUCTOR, node, type.name if type.has_opaque else "constructor", fault, arguments
+    )
 
 
 def _numeric_fault(type: Numeric, arguments: list[Expression]) -> str:
@@ -95,8 +114,10 @@ def _sampler_fault(type: Opaque, arguments: list[Expression]) -> str:
         return "sampler-constructor requires two arguments"
     texture, filter = (argument.type for argument in arguments)
     wanted = type.name.replace("sampler", "texture").removesuffix("Shadow")
+    if not isinstance(texture, Opaque) or texture.family != "texture":
+        return "sampler-constructor first argument must be a scalar *texture* type"
     if texture.name != wanted:
-        return f"sampler-constructor first argument must be a {wanted}"
+        return "sampler-constructor first argument must be a *texture* type matching the dimensionality and sampled type of the constructor"
     if not isinstance(filter, Opaque) or filter.family != "filter":
         return "sampler-constructor second argument must be a scalar sampler or samplerShadow"
     return ""
@@ -126,7 +147,8 @@ def _array_or_struct(
         converted = convert(ctx, argument, wanted)
         if converted is None:
             reason = f"cannot convert parameter {position + 1} from '{argument.type}' to '{wanted}'"
-            return ctx.reject(Code.CONSTRUCTOR, argument, "constructor", reason, arguments)
+            logged = f"cannot convert parameter {position + 1} from '{ctx.describe(argument)}' to '{describe(wanted, TEMPORARY, ctx.dialect)}'"
+            return ctx.reject(Code.CONSTRUCTOR, argument, "constructor", reason, arguments, logged)
         arguments[position] = converted
     return aggregate(node, type, arguments, node.callee)
 

@@ -5,27 +5,37 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
+from shaderlens.builtins.kinds import ARITHMETIC
 from shaderlens.check.context import Context
 from shaderlens.check.conversions import is_convertible
 from shaderlens.languages.glsl import features
 from shaderlens.model.symbols import Function, Parameter
-from shaderlens.model.types import DOUBLE, FLOAT, INT, UINT, Kind, Numeric, Type
+from shaderlens.model.types import BOOL, DOUBLE, FLOAT, INT, UINT, Kind, Numeric, Type
 from shaderlens.target.dialect import Dialect
 
-_CONVERSIONS = {
-    (INT, UINT): features.SIGNED_TO_UNSIGNED,
-    (INT, FLOAT): features.IMPLICIT_CONVERSIONS,
-    (UINT, FLOAT): features.IMPLICIT_CONVERSIONS,
-    (INT, DOUBLE): features.IMPLICIT_CONVERSIONS,
-    (UINT, DOUBLE): features.IMPLICIT_CONVERSIONS,
-    (FLOAT, DOUBLE): features.IMPLICIT_CONVERSIONS,
-}
+_CORE_KINDS = {INT, UINT, FLOAT, DOUBLE}
 
 
 @lru_cache(maxsize=1024)
 def converts(source: Kind, target: Kind, dialect: Dialect) -> bool:
-    feature = _CONVERSIONS.get((source, target))
-    return feature is not None and feature.is_in(dialect)
+    if not _is_widening(source, target):
+        return False
+    if not all(ARITHMETIC[kind].is_in(dialect) for kind in (source, target) if kind in ARITHMETIC):
+        return False
+    if features.EXPLICIT_CONVERSIONS.is_in(dialect) or {source, target} - _CORE_KINDS:
+        return True
+    return (features.SIGNED_TO_UNSIGNED if target is UINT else features.IMPLICIT_CONVERSIONS).is_in(
+        dialect
+    )
+
+
+def _is_widening(source: Kind, target: Kind) -> bool:
+    if BOOL in (source, target) or (source.is_float and not target.is_float):
+        return False
+    keeps_bits = source.is_integer and (
+        target.is_float or (source.category, target.category) == ("int", "uint")
+    )
+    return target.bits > source.bits or (keeps_bits and target.bits == source.bits)
 
 
 def best_overloads(
@@ -37,7 +47,9 @@ def best_overloads(
         for function in candidates
         if len(function.types) == len(types) and mismatch(ctx, function, types) is None
     ]
-    if features.RANKED_OVERLOADS.is_in(ctx.dialect):
+    if features.RANKED_OVERLOADS.is_in(ctx.dialect) or features.EXPLICIT_CONVERSIONS.is_in(
+        ctx.dialect
+    ):
         for function in viable:
             if all(other is function or _beats(function, other, types) for other in viable):
                 return [function]
@@ -71,7 +83,18 @@ def _is_closer(given: Type, one: Type, other: Type) -> bool:
         return False
     if given == one:
         return True
-    assert isinstance(given, Numeric) and isinstance(one, Numeric) and isinstance(other, Numeric)
-    if given.kind is FLOAT:
-        return one.kind is DOUBLE
-    return one.kind is FLOAT and other.kind is DOUBLE
+    if not (isinstance(given, Numeric) and isinstance(one, Numeric) and isinstance(other, Numeric)):
+        return False
+    if {given.kind, one.kind, other.kind} <= _CORE_KINDS:
+        return one.kind is FLOAT and other.kind is DOUBLE
+    return _distance(given.kind, one.kind) < _distance(given.kind, other.kind)
+
+
+def _distance(source: Kind, target: Kind) -> tuple[bool, bool, int, bool]:
+    """A promotion to `int` is nearest. Then the fewer things change, the better."""
+    return (
+        source.is_float != target.is_float,
+        target is not INT,
+        target.bits,
+        source.category != target.category,
+    )

@@ -2,18 +2,30 @@
 
 from __future__ import annotations
 
+import re
+
 from shaderlens.check.context import Context
 from shaderlens.diagnostics.codes import Code
 from shaderlens.languages.glsl import features, names, state
 from shaderlens.languages.glsl.interface import check_invariant, check_vertex_counts
-from shaderlens.languages.glsl.layouts import check_counter_binding, counter_offset, placed_layout
+from shaderlens.languages.glsl.layouts import (
+    check_variable_layout,
+    placed_layout,
+)
+from shaderlens.languages.glsl.pointers import declare_pointer
 from shaderlens.languages.glsl.qualifiers import Written, read_qualifiers
 from shaderlens.languages.glsl.transform_feedback import set_stride
-from shaderlens.languages.glsl.variables import storage_of
+from shaderlens.languages.glsl.variables import declare_nothing, storage_of
 from shaderlens.model import nodes
 from shaderlens.model.symbols import Variable
 from shaderlens.syntax import nodes as syntax
 
+_SETTINGS = {
+    "primitive": "{storage}put primitive",
+    "order": "vertex order",
+    "spacing": "vertex spacing",
+    "interlock": "fragment shader interlock ordering",
+}
 _CHANGEABLE = ("packing", "matrix", "stream", "xfb_buffer")
 
 
@@ -21,6 +33,8 @@ def qualify(ctx: Context, node: syntax.Qualification) -> nodes.Declarations:
     written = read_qualifiers(ctx, node.qualifiers)
     if not node.names:
         _set_defaults(ctx, node, written)
+    elif "buffer_reference" in written.layout and written.storage == "buffer":
+        declare_pointer(ctx, node.names[0])
     elif len(node.names) == 1 and (type := names.find_type(ctx, node.names[0])):
         declare_nothing(ctx, written, type.name, node.names[0])
     else:
@@ -31,13 +45,20 @@ def qualify(ctx: Context, node: syntax.Qualification) -> nodes.Declarations:
 
 def _set_defaults(ctx: Context, node: syntax.Qualification, written: Written) -> None:
     storage = storage_of(ctx, written)
-    if word := written.first("auxiliary", "memory", "interpolation", "precision", "invariant"):
+    kinds = [
+        "auxiliary",
+        "memory",
+        "interpolation",
+        "invariant",
+        "precision" * ctx.dialect.obeys_precision,
+    ]
+    if word := written.first(*kinds):
         reason = (
             "cannot use auxiliary, memory, interpolation, or precision qualifier in a default"
             " qualifier declaration (declaration with no type)"
         )
         ctx.error(Code.QUALIFIER, word, "qualifier", reason)
-    elif storage not in features.BLOCKS:
+    elif storage not in features.BLOCKS and "primitive_culling" not in written.layout:
         reason = (
             "default qualifier requires 'uniform', 'buffer', 'in', or 'out' storage qualification"
         )
@@ -51,28 +72,32 @@ def _set_defaults(ctx: Context, node: syntax.Qualification, written: Written) ->
             set_stride(ctx, layout, buffer, word)
         elif earlier is None or key in _CHANGEABLE:
             state.set_mode(ctx, storage, key, value)
-            if key in ("primitive", "vertices"):
+            if key in ("primitive", "vertices", "max_vertices", "max_primitives"):
                 check_vertex_counts(ctx, storage, word)
         elif earlier != value:
-            reason = "cannot change previously set layout value"
-            ctx.error(Code.LAYOUT, word, word.text, reason, f"it was set to {earlier}")
-
-
-def declare_nothing(ctx: Context, written: Written, type_name: str, at: syntax.Word) -> None:
-    """A type with no variable means nothing, except that it can set where counters go."""
-    layout = written.layout
-    if type_name == "atomic_uint" and "binding" in layout:
-        check_counter_binding(ctx, layout["binding"], at)
-        counter_offset(ctx, layout["binding"], layout.get("offset"), 0, at)
-    elif "invariant" in written.flags and written.storage != "out":
-        ctx.error(Code.QUALIFIER, at, "invariant", "can only apply to an output")
+            what = _SETTINGS.get(key, "size" if key.startswith("local_size") else "layout value")
+            reason = f"cannot change previously set {what.format(storage=storage)}"
+            ctx.error(
+                Code.LAYOUT,
+                word,
+                re.sub("(local_size).*", r"\1", word.text),
+                reason,
+                f"it was set to {earlier}",
+            )
 
 
 def _add_qualifiers(ctx: Context, written: Written, name: syntax.Word) -> Variable | None:
     old = names.find(ctx, name.text)
     if not isinstance(old, Variable):
-        names.report_undeclared(ctx, name)
+        if not state.is_excused(ctx, name.text):
+            ctx.error(Code.UNDECLARED, name, name.text, "identifier not previously declared")
         return None
+    if "constant_id" in written.layout and old.is_builtin and old.value and old.type.is_scalar:
+        new = old.redeclared(old.type, old.qualifiers._replace(layout=written.layout), name)
+        new.specialized = True
+        check_variable_layout(ctx, new)
+        ctx.bind(name.text, new)
+        return new
     if any(kind not in ("invariant", "precise") for _, kind in written.words):
         reason = (
             "cannot add storage, auxiliary, memory, interpolation, layout, or precision qualifier"

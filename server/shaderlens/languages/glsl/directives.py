@@ -9,7 +9,7 @@ from shaderlens.diagnostics.codes import Code
 from shaderlens.languages.glsl import state
 from shaderlens.languages.glsl.version import STAGES, parse_version
 from shaderlens.syntax.nodes import Word
-from shaderlens.target.extensions import available_extensions, is_implemented
+from shaderlens.target.extensions import available_extensions, known_extensions
 
 _WORD = re.compile(r"\w+|\S")
 _BEHAVIORS = ("require", "enable", "warn", "disable")
@@ -27,7 +27,7 @@ def obey(ctx: Context, line: Word) -> None:
 def _version(ctx: Context, line: Word, _: list[Word]) -> None:
     version = parse_version(line.text.partition("version")[2])
     ctx.env.set(state.HAS_VERSION, True)
-    stage = STAGES.get(ctx.dialect.stage) if ctx.dialect.stage else None
+    stage = ctx.dialect.stage and STAGES[ctx.dialect.stage]
     if version.fault:
         ctx.error(Code.VERSION, line, "#version", version.fault)
     elif ctx.dialect.is_vulkan and not version.suits_vulkan:
@@ -51,16 +51,36 @@ def _extension(ctx: Context, line: Word, words: list[Word]) -> None:
 
 
 def _switch_extension(ctx: Context, name: Word, behavior: str) -> None:
-    available = available_extensions(ctx.dialect)
-    affected = available if name.text == "all" else available.get(name.text, ())
-    if not affected and behavior != "disable" and not is_implemented(name.text):
-        report = ctx.error if behavior == "require" else ctx.warn
-        reason = f"extension not supported: {name.text}; shaderlens does not know what it declares"
-        report(Code.UNSUPPORTED, name, "#extension", reason)
-        ctx.env.set(state.INCOMPLETE, True)
-    enabled = ctx.dialect.extensions
-    changed = enabled.difference(affected) if behavior == "disable" else enabled.union(affected)
-    ctx.dialect = ctx.dialect.with_extensions(changed)
+    dialect, known = ctx.dialect, known_extensions().get(name.text)
+    report = ctx.error if behavior == "require" else ctx.warn
+    if name.text != "all" and not (known and known.is_implemented):
+        if known and behavior != "disable":
+            reason = (
+                f"extension not supported: {name.text}; shaderlens does not know what it declares"
+            )
+            report(Code.UNSUPPORTED, name, "#extension", reason)
+            ctx.env.set(state.INCOMPLETE, True)
+        elif not known:
+            report(Code.EXTENSION, name, "#extension", f"extension not supported: {name.text}")
+        return
+    available = available_extensions(dialect)
+    affected = available if not known else known.enables if name.text in available else ()
+    if behavior == "disable":
+        enabled = dialect.extensions.difference(affected)
+    else:
+        enabled = dialect.extensions.union(affected)
+        if known:
+            state.remember(ctx, state.REQUESTED, name.text)
+        if known and known.spirv_version > (1, 3) and dialect.lacks_spirv(known.spirv_version):
+            help = "it needs the target vulkan1.2 or later"
+            ctx.error(
+                Code.WRONG_API,
+                name,
+                name.text,
+                "not supported for current targeted SPIR-V version",
+                help,
+            )
+    ctx.result.dialect = ctx.dialect = dialect.with_extensions(enabled)
     ctx.env.set(DIALECT, ctx.dialect)
 
 
@@ -70,6 +90,8 @@ def _pragma(ctx: Context, line: Word, words: list[Word]) -> None:
         ctx.error(Code.DIRECTIVE, line, "#pragma", f"{name} pragma syntax is incorrect")
     elif [name, *rest] == ["STDGL", "invariant", "(", "all", ")"]:
         state.set_mode(ctx, "out", "invariant", True)
+    elif name in ("use_vulkan_memory_model", "use_storage_buffer", "use_variable_pointers"):
+        state.set_mode(ctx, "pragma", name, True)
 
 
 _DIRECTIVES = {"version": _version, "extension": _extension, "pragma": _pragma}

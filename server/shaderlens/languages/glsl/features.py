@@ -10,7 +10,10 @@ _ENHANCED_LAYOUTS = "440 ARB_enhanced_layouts"
 
 UNSIGNED_LITERAL = Feature("unsigned literal", "130 es300")
 FLOAT_SUFFIX = Feature("floating-point suffix", "120 es300")
-DOUBLE_SUFFIX = Feature("double floating-point suffix", "400 ARB_gpu_shader_fp64")
+DOUBLE_SUFFIX = Feature(
+    "double floating-point suffix",
+    "400 ARB_gpu_shader_fp64 EXT_shader_explicit_arithmetic_types_float64",
+)
 INTEGER_OPERATORS = {
     symbol: Feature(name, "130 es300")
     for symbol, name in {
@@ -24,9 +27,9 @@ INTEGER_OPERATORS = {
     }.items()
 }
 SCALAR_SWIZZLE = Feature("scalar swizzle", _420)
-ARRAY_LENGTH = Feature(".length", "120 es300")
+ARRAY_LENGTH = Feature(".length", "120 es300 3DL_array_objects")
 VECTOR_LENGTH = Feature(".length() on vectors and matrices", _420)
-ARRAY_OBJECTS = Feature("array objects", "120 es300")
+ARRAY_OBJECTS = Feature("array objects", "120 es300 3DL_array_objects")
 MATRIX_FROM_MATRIX = Feature("constructing matrix from matrix", "120 es100")
 DYNAMIC_SAMPLER_INDEX = Feature(
     "variable indexing sampler array", f"400 ARB_gpu_shader5 {_ES_GPU_SHADER5}"
@@ -51,7 +54,10 @@ RANKED_OVERLOADS = Feature("ranked overloads", f"{SIGNED_TO_UNSIGNED.where} ARB_
 SWITCH = Feature("switch statements", "130 es300")
 EMPTY_LAST_CASE = Feature("a last case with no statement", "440-450 es310-310")
 DISCARD = Feature("discard", "@frag")
-ATTRIBUTES = Feature("attribute", "EXT_control_flow_attributes")
+ATTRIBUTES = Feature(
+    "attribute",
+    "EXT_{control_flow_attributes,function_control_attributes,maximal_reconvergence,subgroup_uniform_control_flow}",
+)
 
 # Declarations
 
@@ -68,10 +74,25 @@ LOCAL_PROTOTYPE = Feature("local function declaration", "110")
 STRAY_SEMICOLON = Feature("extraneous semicolon", "460 es100")
 LOOSE_UNIFORM = Feature("non-opaque uniforms outside a block", "+opengl")
 ATOMIC_COUNTER = Feature("atomic counter types", "+opengl")
+RAY_STORAGE = {
+    name + vendor: Feature(name + vendor, stages)
+    for vendor in ("EXT", "NV")
+    for name, stages in {
+        "rayPayload": "@rgen @rahit @rchit @rmiss",
+        "rayPayloadIn": "@rahit @rchit @rmiss",
+        "hitAttribute": "@hit",
+        "callableData": "@rgen @rchit @rmiss @rcall",
+        "callableDataIn": "@rcall",
+    }.items()
+}
 QUALIFIERS = {
     "attribute": Feature("attribute", "110-410 es100-100 legacy @vert"),
     "varying": Feature("varying", "110-410 es100-100 legacy"),
-    "shared": Feature("shared", "430 es310 ARB_compute_shader @comp"),
+    "shared": Feature("shared", "430 es310 ARB_compute_shader @group"),
+    "taskPayloadSharedEXT": Feature("taskPayloadSharedEXT", "@task @mesh"),
+    "perprimitiveEXT": Feature("perprimitiveEXT", "@mesh @frag"),
+    **{each: Feature(each, "@frag") for each in ("pervertexEXT", "pervertexNV", "tileImageEXT")},
+    **RAY_STORAGE,
     "patch": Feature("patch", "@tesc @tese"),
 }
 
@@ -91,7 +112,9 @@ BLOCKS = {
     "uniform": Feature("uniform block", "140 es300 ARB_uniform_buffer_object"),
     "buffer": Feature("buffer block", "430 es310 ARB_shader_storage_buffer_object"),
     "in": Feature("input block", f"{_IO_BLOCKS} @tesc @tese @geom @frag"),
-    "out": Feature("output block", f"{_IO_BLOCKS} @vert @tesc @tese @geom"),
+    "out": Feature("output block", f"{_IO_BLOCKS} @vert @tesc @tese @geom @mesh"),
+    "shared": Feature("shared block", "EXT_shared_memory_block"),
+    **RAY_STORAGE,
 }
 BLOCK_ARRAY_OF_ARRAYS = Feature("array-of-array of block", "110")
 BLOCK_REDECLARATION = Feature("built-in block redeclaration", _IO_BLOCKS)
@@ -114,3 +137,25 @@ FORMATLESS_IMAGE = Feature(
     "EXT_shader_image_load_formatted",
 )
 STD430_UNIFORM = Feature("std430 requires the buffer storage qualifier", "EXT_scalar_block_layout")
+
+# Extensions
+
+_EXPLICIT = "EXT_shader_explicit_arithmetic_types_"
+INT64_SUFFIX = Feature("64-bit literal", f"{_EXPLICIT}int64 ARB_gpu_shader_int64")
+INT16_SUFFIX = Feature("16-bit literal", f"{_EXPLICIT}int16 AMD_gpu_shader_int16")
+HALF_SUFFIX = Feature("half floating-point suffix", f"{_EXPLICIT}float16 AMD_gpu_shader_half_float")
+EXPLICIT_CONVERSIONS = Feature(
+    "conversions of explicit types",
+    " ".join(_EXPLICIT + each for each in "int8 int16 int32 int64 float16 float32 float64".split()),
+)
+POINTER_ARITHMETIC = Feature("buffer reference math", "EXT_buffer_reference2")
+POINTER_AS_VECTOR = Feature("reference conversion to uvec2", "EXT_buffer_reference_uvec2")
+RUNTIME_DESCRIPTORS = Feature("variable index", "EXT_nonuniform_qualifier")
+RUNTIME_UNIFORM_MEMBER = Feature("unsized uniform member", "EXT_uniform_buffer_unsized_array")
+NULL_INITIALIZER = Feature("initialization with shared qualifier", "EXT_null_initializer")
+DYNAMIC_TEXEL_OFFSET = Feature("texel offset", "EXT_texture_offset_non_const")
+OPTIONAL_ATTACHMENT_INDEX = Feature("input_attachment_index", "EXT_optional_input_attachment_index")
+POINT_SIZE = {
+    "geom": Feature("gl_PointSize", "110 XES_geometry_point_size"),
+    **dict.fromkeys(("tesc", "tese"), Feature("gl_PointSize", "110 XES_tessellation_point_size")),
+}

@@ -7,14 +7,16 @@ from shaderlens.check import statements
 from shaderlens.check.context import Context
 from shaderlens.diagnostics.codes import Code
 from shaderlens.languages.glsl import features, names, state
+from shaderlens.languages.glsl.attributes import function_attributes
+from shaderlens.languages.glsl.limitations import check_limitations
 from shaderlens.languages.glsl.qualifiers import read_qualifiers
 from shaderlens.languages.glsl.specifiers import (
     declared_type,
+    require_arithmetic,
     require_sizes,
     resolve_precision,
     resolve_type,
 )
-from shaderlens.languages.glsl.variables import check_memory_qualifiers
 from shaderlens.model import nodes
 from shaderlens.model.symbols import Function, Parameter, Qualifiers, Variable
 from shaderlens.model.types import ERROR, VOID, Type
@@ -44,6 +46,9 @@ def declare_function(ctx: Context, node: syntax.Function) -> nodes.Node:
         node.name.text, tuple(each.type for each in variables), parameters, result, precision
     )
     _enter(ctx, node.name, function)
+    attributes = function_attributes(ctx, node)
+    for each in (*variables, Variable("", result, Qualifiers("local"), node.result)):
+        require_arithmetic(ctx, each.type, each, "function parameter")
     ctx.result.declared += variables
     if node.body is None:
         if not ctx.is_global:
@@ -52,6 +57,8 @@ def declare_function(ctx: Context, node: syntax.Function) -> nodes.Node:
         return nodes.Declarations(node, [])
     definition = nodes.Definition(node.name, _body(ctx, node, node.body, function, variables))
     definition.function, definition.parameters = function, variables
+    definition.attributes = attributes
+    check_limitations(ctx, definition)
     return definition
 
 
@@ -73,12 +80,16 @@ def _result(ctx: Context, node: syntax.Variables) -> tuple[Type, int]:
         ctx.error(Code.TYPE, node.type, "void", "illegal use of type 'void'")
         return ERROR, 0
     require_sizes(ctx, type, node.type)
+    if type.has_array:
+        ctx.require(
+            features.ARRAY_OBJECTS._replace(name="array in function return type"), node.type
+        )
     return type, resolve_precision(ctx, written, type, node.type)
 
 
 def _parameter(ctx: Context, node: syntax.Variables) -> Variable:
     written = read_qualifiers(ctx, node.qualifiers)
-    type = resolve_type(ctx, node.type)
+    type = resolve_type(ctx, node.type, is_parameter=True)
     precision = resolve_precision(ctx, written, type, node.type)
     name = syntax.Word((node.type.start, node.type.end), "")
     for declarator in node.declarators:
@@ -89,20 +100,23 @@ def _parameter(ctx: Context, node: syntax.Variables) -> Variable:
     if type.base is VOID:
         ctx.error(Code.TYPE, name, "void", "cannot be an argument type except for '(void)'")
     require_sizes(ctx, type, name)
-    check_memory_qualifiers(ctx, written, type)
     for word, kind in written.words:
         if kind == "storage" and word.text not in _DIRECTIONS:
             ctx.error(
                 Code.QUALIFIER, word, word.text, "qualifier not allowed on function parameter"
             )
-        elif kind in _NOT_ON_PARAMETERS:
+        elif kind in _NOT_ON_PARAMETERS and (
+            kind != "layout" or written.layout.keys() != {"format"}
+        ):
             ctx.error(Code.QUALIFIER, word, "", _NOT_ON_PARAMETERS[kind])
     flags = written.flags | _DIRECTIONS.get(written.storage, _DIRECTIONS["in"])
     if "out" in flags and type.has_opaque:
         ctx.error(
             Code.TYPE, name, type.name, "samplers and atomic_uints cannot be output parameters"
         )
-    return Variable(name.text, type, Qualifiers("parameter", precision, flags), name)
+    return Variable(
+        name.text, type, Qualifiers("parameter", precision, flags, written.layout), name
+    )
 
 
 def _enter(ctx: Context, word: syntax.Word, function: Function) -> None:

@@ -2,25 +2,36 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 from shaderlens.check import precision
 from shaderlens.check.context import Context
 from shaderlens.check.conversions import convert_or_report
 from shaderlens.diagnostics.codes import Code
 from shaderlens.languages.glsl import features
 from shaderlens.languages.glsl.constructors import aggregate
-from shaderlens.model.nodes import Expression, Invalid
-from shaderlens.model.symbols import Variable
+from shaderlens.model.arithmetic import cast
+from shaderlens.model.descriptions import TEMPORARY, describe, describe_variable, scalar_kinds
+from shaderlens.model.nodes import Construct, Expression, Invalid
+from shaderlens.model.symbols import Qualifiers, Variable
 from shaderlens.model.types import ERROR, Array, Struct, Type, is_unsized, parts, sized_like
+from shaderlens.source.text import Located
 from shaderlens.syntax import nodes as syntax
 
 
 def initialize(ctx: Context, variable: Variable, node: syntax.Node) -> Expression:
     """Completes a variable that is not yet in scope: its size and value may come from here."""
+    if (
+        isinstance(node, syntax.InitializerList)
+        and not node.items
+        and features.NULL_INITIALIZER.is_in(ctx.dialect)
+    ):
+        return _zero(ctx, variable, node)
     if isinstance(node, syntax.InitializerList):
         ctx.require(features.INITIALIZER_LISTS, node)
     if variable.type.has_array:
         ctx.require(features.ARRAY_OBJECTS._replace(name="array initializer"), node)
-    value = _value(ctx, variable.type, node, "=")
+    value = _value(ctx, variable.type, node, variable.qualifiers)
     if _has_open_size(variable.type):
         variable.type = value.type
     precision.settle(value, variable.qualifiers.precision)
@@ -29,6 +40,19 @@ def initialize(ctx: Context, variable: Variable, node: syntax.Node) -> Expressio
     elif value.type is not ERROR:
         _check_storage(ctx, variable, value)
     return value
+
+
+def _zero(ctx: Context, variable: Variable, at: Located) -> Expression:
+    type = variable.type
+    if is_unsized(type) or type.has_opaque:
+        what = "size unsized arrays" if is_unsized(type) else "be used on opaque values"
+        return ctx.reject(Code.INITIALIZER, at, "{}", f"null initializers can't {what}")
+    zero = variable.initializer = Construct(at, type, ())
+    if variable.qualifiers.storage == "const":
+        zero.value = variable.value = tuple(cast(0, kind) for kind in scalar_kinds(type))
+    elif variable.qualifiers.storage not in ("local", "global", "shared"):
+        _check_storage(ctx, variable, zero)
+    return zero
 
 
 def _check_storage(ctx: Context, variable: Variable, value: Expression) -> None:
@@ -42,7 +66,13 @@ def _check_storage(ctx: Context, variable: Variable, value: Expression) -> None:
                 Code.NOT_CONSTANT, value, "constant_id", "the default must not be specialized"
             )
     elif storage == "const" and ctx.is_global:
-        ctx.error(Code.NOT_CONSTANT, value, "=", "global const initializers must be constant")
+        ctx.error(
+            Code.NOT_CONSTANT,
+            value,
+            "=",
+            "global const initializers must be constant",
+            logged=f"global const initializers must be constant '{describe_variable(variable, ctx.dialect)}'",
+        )
         variable.type = ERROR
     elif storage == "const":
         ctx.require(features.VARIABLE_CONST, value)
@@ -50,13 +80,19 @@ def _check_storage(ctx: Context, variable: Variable, value: Expression) -> None:
     elif storage == "uniform" and features.UNIFORM_INITIALIZER.is_in(ctx.dialect):
         if not value.fixed_value:
             ctx.error(Code.NOT_CONSTANT, value, "=", "uniform initializers must be constant")
+    elif storage == "shared":
+        ctx.error(
+            Code.INITIALIZER, value, storage, "initializer can only be a null initializer ('{}')"
+        )
     elif storage not in ("global", "local"):
         ctx.error(Code.INITIALIZER, value, storage, "cannot initialize this type of qualifier")
     elif storage == "global" and not value.value:
         ctx.require(features.VARIABLE_GLOBAL_INITIALIZER, value)
 
 
-def _value(ctx: Context, type: Type, node: syntax.Node, token: str) -> Expression:
+def _value(
+    ctx: Context, type: Type, node: syntax.Node, qualifiers: Qualifiers = TEMPORARY
+) -> Expression:
     if isinstance(node, syntax.InitializerList):
         return _list(ctx, type, node)
     value = ctx.operand(node)
@@ -67,7 +103,10 @@ def _value(ctx: Context, type: Type, node: syntax.Node, token: str) -> Expressio
     if type.has_specialized_size and type != value.type:
         reason = "can't use with types containing arrays sized with a specialization constant"
         return ctx.reject(Code.INITIALIZER, value, "initializer", reason, (value,))
-    return convert_or_report(ctx, value, sized_like(type, value.type), value, token)
+    type = sized_like(type, value.type)
+    return convert_or_report(
+        ctx, value, type, value, "=", partial(describe, type, qualifiers, ctx.dialect)
+    )
 
 
 def _list(ctx: Context, type: Type, node: syntax.InitializerList) -> Expression:
@@ -81,22 +120,37 @@ def _list(ctx: Context, type: Type, node: syntax.InitializerList) -> Expression:
     )
     if count != wanted or not count:
         if type.base is not ERROR:
-            reason = f"wrong number of {_part_name(type)}: `{type}` takes {wanted or 'none'}"
-            ctx.error(Code.INITIALIZER, node, "initializer list", reason)
+            fault = _wrong_count(type)
+            described = describe(type, TEMPORARY, ctx.dialect)
+            logged = fault if isinstance(type, Struct) else f"{fault}: {described}"
+            ctx.error(
+                Code.INITIALIZER,
+                node,
+                "initializer list",
+                f"{fault}: `{type}` takes {wanted or 'none'}",
+                logged=logged,
+            )
         return Invalid(node)
     if isinstance(type, Array):
-        first = _value(ctx, type.element, node.items[0], "constructor")
+        first = _value(ctx, type.element, node.items[0])
         element = first.type if _has_open_size(type.element) else type.element
-        values = [first, *(_value(ctx, element, item, "constructor") for item in node.items[1:])]
+        values = [first, *(_value(ctx, element, item) for item in node.items[1:])]
         return aggregate(node, Array(element, count, type.extent), values, None)
     items = zip(parts(type), node.items, strict=True)
-    return aggregate(node, type, [_value(ctx, *each, "constructor") for each in items], None)
+    return aggregate(node, type, [_value(ctx, *each) for each in items], None)
 
 
-def _part_name(type: Type) -> str:
-    if isinstance(type, Struct):
-        return "structure members"
-    return "matrix columns" if type.is_matrix else "components" if type.is_vector else "elements"
+def _wrong_count(type: Type) -> str:
+    if type.is_vector:
+        return "wrong vector size (or rows in a matrix column)"
+    parts = (
+        "structure members"
+        if isinstance(type, Struct)
+        else "matrix columns"
+        if type.is_matrix
+        else "elements"
+    )
+    return f"wrong number of {parts}"
 
 
 def _has_open_size(type: Type) -> bool:

@@ -8,32 +8,53 @@ from shaderlens.check.context import Context
 from shaderlens.diagnostics.codes import Code
 from shaderlens.languages.glsl import features, state
 from shaderlens.languages.glsl.qualifiers import AUXILIARY, INTERPOLATION
-from shaderlens.model.program import is_per_vertex
+from shaderlens.model.descriptions import basic_name
+from shaderlens.model.program import PER_VERTEX_FLAGS, interface_type, is_per_vertex
 from shaderlens.model.symbols import Variable
-from shaderlens.model.types import DOUBLE, Array, Struct, dimensions
+from shaderlens.model.types import DOUBLE, Array, Pointer, Struct, dimensions
 from shaderlens.source.text import Located
 from shaderlens.target.stage import Stage
 
+_SIZED_ARRAYS = "#per-vertex arrays"
 
-def check_interface(ctx: Context, variable: Variable, is_member: bool = False) -> None:
-    """For a variable, or a member of a block, whose storage is `in` or `out`."""
+
+def check_interface(ctx: Context, variable: Variable) -> None:
+    """For a variable whose storage is `in` or `out`."""
     storage, _, flags, _ = variable.qualifiers
     stage, type = ctx.dialect.stage, variable.type
-    if stage is Stage.COMPUTE:
-        reason = f"global storage {storage}put qualifier cannot be used in a compute shader"
+    if stage and (stage in (Stage.COMPUTE, Stage.TASK) or (stage, storage) == (Stage.MESH, "in")):
+        reason = f"global storage {storage}put qualifier cannot be used in a {stage.label} shader"
         ctx.error(Code.WRONG_STAGE, variable, storage, reason)
         return
     if type.has_kind("bool"):
         reason = "cannot contain bool" if isinstance(type.base, Struct) else "cannot be bool"
         ctx.error(Code.TYPE, variable, storage, reason)
         return
+    if any(isinstance(leaf, Pointer) for leaf in type.leaves):
+        ctx.error(Code.TYPE, variable, storage, "cannot contain any structs with buffer_reference")
+    elif any(kind.bits == 8 for kind in type.kinds()):
+        ctx.error(
+            Code.TYPE,
+            variable,
+            storage,
+            "(u)int8 types can only be in uniform block or buffer storage",
+        )
     if type.has_kind("int", "uint") or DOUBLE in type.kinds():
         _check_uninterpolated(ctx, variable)
     if "patch" in flags:
         _check_patch(ctx, variable)
     check_invariant(ctx, variable, variable)
-    if not is_member and (rule := _BY_STAGE.get((stage, storage))):
+    if rule := _BY_STAGE.get((stage, storage)):
         rule(ctx, variable)
+
+
+def check_block_interface(ctx: Context, block: Variable, members: list[Variable]) -> None:
+    if block.type.has_kind("bool"):
+        ctx.error(Code.TYPE, block, block.qualifiers.storage, "cannot contain bool")
+    for member in members:
+        if "patch" in member.qualifiers.flags:
+            _check_patch(ctx, member)
+        check_invariant(ctx, member, member)
 
 
 def _check_uninterpolated(ctx: Context, variable: Variable) -> None:
@@ -43,12 +64,12 @@ def _check_uninterpolated(ctx: Context, variable: Variable) -> None:
     if (
         ctx.require(features.INTEGER_INTERFACE, variable)
         and (is_read or is_written)
-        and "flat" not in flags
+        and flags.isdisjoint(("flat", *PER_VERTEX_FLAGS))
     ):
         ctx.error(
             Code.QUALIFIER,
             variable,
-            variable.type.base.name,
+            basic_name(variable.type),
             f"must be qualified as flat {storage}",
         )
 
@@ -92,7 +113,7 @@ def _vertex_input(ctx: Context, variable: Variable) -> None:
 
 
 def _varying(ctx: Context, variable: Variable) -> None:
-    type, storage = variable.type, variable.qualifiers.storage
+    type, storage = interface_type(variable, ctx.dialect.stage), variable.qualifiers.storage
     base = type.base
     if isinstance(base, Struct):
         ctx.require(features.STRUCT_INTERFACE, variable)
@@ -141,29 +162,40 @@ _BY_STAGE: dict[tuple[Stage | None, str], Callable[[Context, Variable], None]] =
 def check_per_vertex(ctx: Context, variable: Variable) -> None:
     if not is_per_vertex(variable, ctx.dialect.stage):
         return
-    storage, name = variable.qualifiers.storage, variable.name or variable.type.name
     if not isinstance(variable.type, Array):
-        ctx.error(Code.ARRAY_SIZE, variable, storage, f"type must be an array: {name}")
+        name = variable.name or variable.type.name
+        ctx.error(
+            Code.ARRAY_SIZE, variable, variable.qualifiers.storage, f"type must be an array: {name}"
+        )
     elif variable.type.length:
-        state.remember(ctx, f"#per-vertex {storage}", (name, variable.type.length))
-        check_vertex_counts(ctx, storage, variable, latest_only=True)
+        state.remember(ctx, _SIZED_ARRAYS, variable)
+        _check_vertex_count(ctx, variable, variable)
 
 
-def check_vertex_counts(ctx: Context, storage: str, at: Located, latest_only: bool = False) -> None:
-    count = state.current_vertex_count(ctx, storage)
-    arrays = state.recalled(ctx, f"#per-vertex {storage}")
-    for name, length in arrays[-1:] if latest_only else arrays:
-        if not count or length == count:
-            continue
-        if ctx.dialect.stage is Stage.GEOMETRY:
-            token = state.mode(ctx, "in", "primitive")
-            reason = f"inconsistent input primitive for array size of {name}"
-        elif storage == "out":
-            token, reason = (
-                "vertices",
-                f"inconsistent output number of vertices for array size of {name}",
-            )
-        else:
-            token = "[]"
-            reason = "tessellation input array size must be gl_MaxPatchVertices or implicitly sized"
-        ctx.error(Code.ARRAY_SIZE, at, token, reason)
+def check_vertex_counts(ctx: Context, storage: str, at: Located) -> None:
+    for array in state.recalled(ctx, _SIZED_ARRAYS):
+        if array.qualifiers.storage == storage:
+            _check_vertex_count(ctx, array, at)
+
+
+def _check_vertex_count(ctx: Context, array: Variable, at: Located) -> None:
+    count, stage = state.current_vertex_count(ctx, array), ctx.dialect.stage
+    if count in (0, array.type.length) or (stage is Stage.FRAGMENT and array.type.length < count):
+        return
+    if stage is Stage.GEOMETRY:
+        token, what = (
+            state.mode(ctx, "in", "primitive"),
+            "inconsistent input primitive for array size of",
+        )
+    elif stage is Stage.MESH:
+        token = "max_primitives" if "perprimitiveEXT" in array.qualifiers.flags else "max_vertices"
+        what = "inconsistent output array size of"
+    elif stage is Stage.FRAGMENT:
+        token, what = "pervertexEXT", "cannot be greater than 3 for"
+    elif array.qualifiers.storage == "out":
+        token, what = "vertices", "inconsistent output number of vertices for array size of"
+    else:
+        reason = "tessellation input array size must be gl_MaxPatchVertices or implicitly sized"
+        ctx.error(Code.ARRAY_SIZE, at, "[]", reason)
+        return
+    ctx.error(Code.ARRAY_SIZE, at, token, f"{what} {array.name}")

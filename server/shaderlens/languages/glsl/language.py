@@ -10,7 +10,8 @@ from shaderlens.check.context import Checked, Context, Language
 from shaderlens.check.rules import SHARED_RULES
 from shaderlens.diagnostics.codes import Code
 from shaderlens.incremental.environment import Environment
-from shaderlens.languages.glsl import calls, features, literals, names, state
+from shaderlens.languages.glsl import calls, cooperative, features, literals, pointers, state
+from shaderlens.languages.glsl.attributes import attributed
 from shaderlens.languages.glsl.blocks import declare_block
 from shaderlens.languages.glsl.conversions import converts
 from shaderlens.languages.glsl.defaults import qualify
@@ -31,25 +32,26 @@ def _precision(ctx: Context, node: syntax.DefaultPrecision) -> nodes.Node:
     return nodes.Declarations(node, [])
 
 
-def _attributed(ctx: Context, node: syntax.Attributed) -> nodes.Node:
-    ctx.require(features.ATTRIBUTES, node.attributes[0])
-    statement: nodes.Node = ctx.check(node.statement)
-    if isinstance(statement, nodes.Statement):
-        statement.attributes = [
-            each.text for each in node.attributes if isinstance(each, syntax.Word)
-        ]
-    return statement
+def _operate(
+    ctx: Context, node: syntax.Binary, left: nodes.Expression, right: nodes.Expression
+) -> nodes.Expression | None:
+    return pointers.other_operation(ctx, node, left, right) or cooperative.other_operation(
+        ctx, node, left, right
+    )
 
 
 GLSL = Language(
     rules={
         **SHARED_RULES,
-        syntax.Word: names.use,
+        syntax.Word: calls.name_or_statement,
+        syntax.Member: pointers.member,
+        syntax.Index: pointers.index,
+        syntax.Template: cooperative.stray_template,
         syntax.Number: literals.number,
         syntax.Boolean: literals.boolean,
         syntax.String: literals.string,
         syntax.Call: calls.call,
-        syntax.Attributed: _attributed,
+        syntax.Attributed: attributed,
         syntax.Variables: declare_variables,
         syntax.Block: declare_block,
         syntax.Qualification: qualify,
@@ -58,6 +60,7 @@ GLSL = Language(
     },
     restrictions=RESTRICTIONS,
     converts=converts,
+    operate=_operate,
     obey=obey,
 )
 
@@ -65,7 +68,7 @@ GLSL = Language(
 @lru_cache(maxsize=64)
 def plain_words(dialect: Dialect) -> frozenset[str]:
     """The grammar's keywords that are only names in a dialect."""
-    return frozenset((*KINDS, "precision")).difference(keywords(dialect))
+    return frozenset((*KINDS, "precision", "coopmat")).difference(keywords(dialect))
 
 
 def check_chunk(env: Environment, text: str, parsed: Parsed) -> Checked:

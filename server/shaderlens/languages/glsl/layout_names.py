@@ -17,6 +17,7 @@ from shaderlens.syntax import nodes as syntax
 from shaderlens.target.dialect import Dialect
 from shaderlens.target.feature import Feature
 from shaderlens.target.gate import gate
+from shaderlens.target.stage import Stage
 from shaderlens.target.tables import expand_braces, gated_rows
 
 # For each name: its least value, and the limit that it must not pass.
@@ -31,7 +32,16 @@ _RANGES: dict[str, tuple[int, int | str]] = {
     "invocations": (1, 2**31 - 1),
     "max_vertices": (0, "gl_MaxGeometryOutputVertices"),
     "xfb_buffer": (0, 3),
-    "xfb_stride": (0, 256),
+}
+_TOKENS = {
+    "index": "index layout qualifier on fragment output",
+    **dict.fromkeys(("xfb_buffer", "xfb_stride", "xfb_offset"), "transform feedback qualifier"),
+}
+_TOO_LARGE = {
+    "index": "value must be 0 or 1",
+    "max_vertices": "too large, must be less than gl_MaxGeometryOutputVertices",
+    "xfb_buffer": "buffer is too large: gl_MaxTransformFeedbackBuffers is 4",
+    **{f"local_size_{axis}": "too large; see gl_MaxComputeWorkGroupSize" for axis in "xyz"},
 }
 
 
@@ -72,7 +82,7 @@ def read_layout(ctx: Context, node: syntax.Layout) -> Iterator[tuple[str, Any, s
             _report_unknown(ctx, word, argument is not None, entry)
             continue
         name = word.text.lower()
-        ctx.require(Feature(name, entry.where), word)
+        ctx.require(Feature(_TOKENS.get(name, name), entry.where), word)
         value = _value(ctx, name, argument) if argument else name
         if value is not None:
             yield entry.key, value, word
@@ -101,22 +111,37 @@ def _value(ctx: Context, name: str, argument: syntax.Node) -> int | None:
     if not isinstance(node, Literal):
         ctx.require(features.CONSTANT_LAYOUT_VALUE, node)
     value: int = node.fixed_value[0]
-    least, most = _range(name)
+    least, most = _range(ctx, name)
     if value < least:
+        reason = f"must be at least {least}" if least else "cannot be negative"
         ctx.error(
-            Code.LAYOUT, node, name, f"must be at least {least}" if least else "cannot be negative"
+            Code.LAYOUT,
+            node,
+            name,
+            reason,
+            logged="'layout-id value' : cannot be negative" * (value < 0),
         )
     elif value > most:
-        ctx.error(Code.RESOURCE_LIMIT, node, name, f"{name} is too large", f"the limit is {most}")
-    elif name == "align" and value.bit_count() != 1:
+        ctx.error(
+            Code.RESOURCE_LIMIT,
+            node,
+            name,
+            _TOO_LARGE.get(name, f"{name} is too large"),
+            f"the limit is {most}",
+        )
+    elif name.endswith("align") and value.bit_count() != 1:
         ctx.error(Code.LAYOUT, node, name, "must be a power of 2")
     else:
         return value
     return None
 
 
-def _range(name: str) -> tuple[int, int]:
+def _range(ctx: Context, name: str) -> tuple[int, int]:
     if name.startswith("local_size") and not name.endswith("_id"):
-        return 1, limits("gl_MaxComputeWorkGroupSize")["xyz".index(name[-1])]
+        return 1, limits("gl_MaxComputeWorkGroupSize", ctx.dialect.target.limits)[
+            "xyz".index(name[-1])
+        ]
+    if name.startswith("max_") and ctx.dialect.stage is Stage.MESH:
+        return 0, limit(f"gl_MaxMeshOutput{name[4:].title()}EXT", ctx.dialect)
     least, most = _RANGES.get(name, (0, 2**31 - 1))
-    return least, limit(most) if isinstance(most, str) else most
+    return least, limit(most, ctx.dialect) if isinstance(most, str) else most

@@ -11,11 +11,19 @@ from shaderlens.languages.glsl import features, state
 from shaderlens.languages.glsl.layout_names import layout_name
 from shaderlens.languages.glsl.qualifiers import Written
 from shaderlens.model.symbols import Variable
-from shaderlens.model.types import ERROR, FLOAT, INT, UINT, Opaque, element_count, is_block
+from shaderlens.model.types import (
+    ERROR,
+    Category,
+    Kind,
+    Opaque,
+    element_count,
+    is_block,
+    kind_of,
+)
 from shaderlens.source.text import Located
 
 _ATOMIC_FORMATS = ("r32f", "r32i", "r32ui")
-_TEXEL_NAMES = {FLOAT: "floating point", INT: "signed integer", UINT: "unsigned integer"}
+_TEXEL_NAMES = {"float": "floating point", "int": "signed integer", "uint": "unsigned integer"}
 _WRONG_PLACE = {
     "variable": "cannot specify on a variable declaration",
     "block": "cannot apply to a block",
@@ -76,6 +84,10 @@ def _check_binding(ctx: Context, variable: Variable) -> None:
     is_counter = base.name == "atomic_uint"
     if "push_constant" in layout:
         _check_push_constant(ctx, variable)
+    elif "record" in layout:
+        state.remember(ctx, state.RECORDS, variable)
+        for key in layout.keys() & {"binding", "set"}:
+            ctx.error(Code.LAYOUT, variable, key, "cannot be used with shaderRecordNV")
     elif "binding" not in layout:
         if is_counter:
             ctx.error(Code.LAYOUT, variable, "atomic_uint", "layout(binding=X) is required")
@@ -95,14 +107,14 @@ def _check_binding(ctx: Context, variable: Variable) -> None:
         check_counter_binding(ctx, layout["binding"], variable)
     elif isinstance(base, Opaque) and "spirv" not in ctx.dialect.target.apis:
         units = "gl_MaxCombinedTextureImageUnits"
-        if layout["binding"] + element_count(type) > limit(units):
+        if layout["binding"] + element_count(type) > limit(units, ctx.dialect):
             ctx.error(
                 Code.RESOURCE_LIMIT, variable, "binding", f"sampler binding not less than {units}"
             )
 
 
 def check_counter_binding(ctx: Context, binding: int, at: Located) -> None:
-    if binding >= limit("gl_MaxAtomicCounterBindings"):
+    if binding >= limit("gl_MaxAtomicCounterBindings", ctx.dialect):
         reason = "atomic_uint binding is too large; see gl_MaxAtomicCounterBindings"
         ctx.error(Code.RESOURCE_LIMIT, at, "binding", reason)
 
@@ -123,11 +135,22 @@ def _check_opaque(ctx: Context, variable: Variable) -> None:
     for key in wanted.keys() & layout.keys() if layout else ():
         if family != wanted[key]:
             ctx.error(Code.LAYOUT, variable, key, f"only applies to {wanted[key]} types")
-    if family == "subpassInput" and "input_attachment_index" not in layout:
+    if (
+        family == "subpassInput"
+        and "input_attachment_index" not in layout
+        and not features.OPTIONAL_ATTACHMENT_INDEX.is_in(ctx.dialect)
+    ):
         reason = "requires an input_attachment_index layout qualifier"
         ctx.error(Code.LAYOUT, variable, "subpass", reason)
     elif isinstance(base, Opaque) and family == "image":
         _check_format(ctx, variable, base)
+
+
+def _texel_kind(format: str) -> Kind:
+    category: Category = (
+        "uint" if format.endswith("ui") else "int" if format[-1] == "i" else "float"
+    )
+    return kind_of(category, 64 if "64" in format else 32)
 
 
 def _check_format(ctx: Context, variable: Variable, image: Opaque) -> None:
@@ -135,11 +158,12 @@ def _check_format(ctx: Context, variable: Variable, image: Opaque) -> None:
     if format is None:
         if "writeonly" not in flags:
             ctx.require(features.FORMATLESS_IMAGE, variable)
-    elif image.texel is not (
-        UINT if format.endswith("ui") else INT if format[-1] == "i" else FLOAT
-    ):
+    elif image.texel is not _texel_kind(format):
         ctx.error(
-            Code.LAYOUT, variable, format, f"does not apply to {_TEXEL_NAMES[image.texel]} images"
+            Code.LAYOUT,
+            variable,
+            format,
+            f"does not apply to {_TEXEL_NAMES[image.texel.category]} images",
         )
     elif (
         ctx.dialect.is_es

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from shaderlens.builtins.variables import limit
 from shaderlens.check.context import Checked
 from shaderlens.diagnostics.codes import Code
 from shaderlens.diagnostics.diagnostic import Problem, Severity
@@ -24,6 +25,11 @@ _NEEDED_MODES = {
         "out primitive": "an output layout primitive",
         "out max_vertices": "a layout(max_vertices = value)",
     },
+    Stage.MESH: {
+        "out primitive": "an output layout primitive",
+        "out max_vertices": "a layout(max_vertices = value)",
+        "out max_primitives": "a layout(max_primitives = value)",
+    },
     Stage.TESSELLATION_CONTROL: {"out vertices": "an output layout(vertices=...)"},
     Stage.TESSELLATION_EVALUATION: {"in primitive": "an input layout primitive"},
 }
@@ -39,9 +45,9 @@ class Linker:
         self._dialect = dialect
         # With no function of that name, `main` is compiled under it.
         is_renamed = (
-            state.body_key((entry, ())) not in values and state.body_key(("main", ())) in values
+            state.body_key(f"{entry}()") not in values and state.body_key("main()") in values
         )
-        self.entry: Signature = ("main" if is_renamed else entry, ())
+        self.entry: Signature = "main()" if is_renamed else f"{entry}()"
 
     def problems(self, lack: Severity | None) -> Iterator[Problem]:
         """`lack` is how bad it is to lack what another file of the stage could supply."""
@@ -78,7 +84,9 @@ class Linker:
         for signature, (base, at) in self.reached().items():
             if lack and signature not in definitions:
                 reason = "No function definition (body) found"
-                yield _problem(Code.MISSING_BODY, base, at, signature[0], reason, lack)
+                yield _problem(Code.MISSING_BODY, base, at, signature, reason, lack)._replace(
+                    logged=f"{reason}:\n    {signature}"
+                )
         finished: set[Signature] = set()
 
         def visit(caller: Signature, active: set[Signature]) -> Iterator[Problem]:
@@ -86,8 +94,10 @@ class Linker:
             active.add(caller)
             for callee, at in checked.calls.items():
                 if callee in active:
-                    reason = f"Recursion detected: {caller[0]} calls {callee[0]}"
-                    yield _problem(Code.RECURSION, base, at, callee[0], reason)
+                    reason = f"Recursion detected: {caller} calling {callee}"
+                    yield _problem(Code.RECURSION, base, at, callee, reason)._replace(
+                        logged=reason.replace(": ", ":\n    ")
+                    )
                 elif callee in definitions and callee not in finished:
                     yield from list(visit(callee, active))
             active.remove(caller)
@@ -100,7 +110,7 @@ class Linker:
     def _check_presence(self, stage: Stage, lack: Severity) -> Iterator[Problem]:
         if state.body_key(self.entry) not in self._values:
             reason = "Missing entry point: Each stage requires one entry point"
-            yield Problem(Code.ENTRY_POINT, 0, 1, self.entry[0], reason, lack)
+            yield Problem(Code.ENTRY_POINT, 0, 1, self.entry[:-2], reason, lack)
         for key, what in _NEEDED_MODES.get(stage, {}).items():
             if state.MODE + key not in self._values:
                 yield Problem(
@@ -121,8 +131,31 @@ class Linker:
         if self._dialect.is_es and len(outputs) > 1 and unlocated:
             reason = "when more than one fragment shader output, all must have location qualifiers"
             yield self._at_declaration(unlocated[-1], reason)
-        for extra in self._values.get(state.PUSH_CONSTANTS, ())[1:]:
-            yield self._at_declaration(extra, "Only one push_constant block is allowed per stage")
+        for key, what in (
+            (state.PUSH_CONSTANTS, "push_constant"),
+            (state.RECORDS, "shaderRecordNV buffer"),
+        ):
+            for extra in self._values.get(key, ())[1:]:
+                yield self._at_declaration(extra, f"Only one {what} block is allowed per stage")
+        yield from self._check_strides()
+
+    def _check_strides(self) -> Iterator[Problem]:
+        for buffer in range(limit("gl_MaxTransformFeedbackBuffers", self._dialect)):
+            stride = self._values.get(f"{state.MODE}out xfb_stride {buffer}")
+            ranges = self._values.get(f"{state.MODE}out xfb_ranges {buffer}", ())
+            alignment = max((each[2] for each in ranges), default=4)
+            if stride is not None and any(end > stride for _, end, _ in ranges):
+                yield Problem(
+                    Code.LINK,
+                    0,
+                    1,
+                    "xfb_stride",
+                    "xfb_stride is too small to hold all buffer entries:",
+                )
+            elif stride and stride % alignment:
+                yield Problem(
+                    Code.LINK, 0, 1, "xfb_stride", f"xfb_stride must be multiple of {alignment}:"
+                )
 
     def _is_used(self, name: str) -> bool:
         return state.used_key(name) in self._values

@@ -11,17 +11,40 @@ from shaderlens.languages.glsl import features
 from shaderlens.model.arithmetic import cast
 from shaderlens.model.nodes import Expression, Literal
 from shaderlens.model.symbols import Value
-from shaderlens.model.types import BOOL_TYPE, DOUBLE, FLOAT, INT, STRING, UINT, Kind, Type, numeric
+from shaderlens.model.types import (
+    BOOL_TYPE,
+    DOUBLE,
+    FLOAT,
+    HALF,
+    INT,
+    INT16,
+    INT64,
+    STRING,
+    UINT,
+    UINT16,
+    UINT64,
+    Kind,
+    Type,
+    numeric,
+)
 from shaderlens.syntax import nodes as syntax
 from shaderlens.target.feature import Feature
 
 _INTEGER = re.compile(r"(?:0[xX]([\da-fA-F]*)|(\d+))(\w*)")
 _FLOAT = re.compile(r"((?:\d+\.\d*|\.\d+)(?:[eE][+-]?\d+)?|\d+[eE][+-]?\d+)(\w*)")
 _Suffixes = dict[str, tuple[Kind, Feature | None]]
-_INTEGER_SUFFIXES: _Suffixes = {"": (INT, None), "u": (UINT, features.UNSIGNED_LITERAL)}
+_INTEGER_SUFFIXES: _Suffixes = {
+    "": (INT, None),
+    "u": (UINT, features.UNSIGNED_LITERAL),
+    "l": (INT64, features.INT64_SUFFIX),
+    "ul": (UINT64, features.INT64_SUFFIX),
+    "s": (INT16, features.INT16_SUFFIX),
+    "us": (UINT16, features.INT16_SUFFIX),
+}
 _FLOAT_SUFFIXES: _Suffixes = {
     "": (FLOAT, None),
     "f": (FLOAT, features.FLOAT_SUFFIX),
+    "hf": (HALF, features.HALF_SUFFIX),
     "lf": (DOUBLE, features.DOUBLE_SUFFIX),
 }
 _MAX_DIGITS = 1024
@@ -46,7 +69,9 @@ def boolean(_: Context, node: syntax.Boolean) -> Expression:
 
 
 def string(_: Context, node: syntax.String) -> Expression:
-    return Literal(node, STRING, (), node)
+    result = Literal(node, STRING, (), node)
+    result.text = node.text
+    return result
 
 
 @lru_cache(maxsize=4096)

@@ -29,6 +29,16 @@ class _Claim(NamedTuple):
 def check_location(ctx: Context, variable: Variable) -> None:
     storage, _, _, layout = variable.qualifiers
     type = interface_type(variable, ctx.dialect.stage)
+    if storage.startswith(("rayPayload", "callableData")) and "location" in layout:
+        key = f"#location {storage[0]} {layout['location']}"
+        if ctx.env.get(key):
+            ctx.error(
+                Code.OVERLAP,
+                variable,
+                "location",
+                f"overlapping use of location {layout['location']}",
+            )
+        ctx.env.set(key, True)
     if storage not in ("in", "out", "uniform") or type.base is ERROR or variable.is_builtin:
         return
     base = type.base
@@ -41,10 +51,19 @@ def check_location(ctx: Context, variable: Variable) -> None:
         _require_location_feature(ctx, variable)
     if located:
         for member in located:
-            _claim(ctx, member, member.type)
+            _claim(ctx, member.redeclared(member.type, member.qualifiers, variable), member.type)
     elif "location" in layout:
         _claim(ctx, variable, type)
-    elif storage != "uniform" and not ctx.dialect.target.assigns_locations:
+    elif storage == "uniform":
+        is_loose = not type.has_opaque and not members
+        if is_loose and not ctx.dialect.target.assigns_locations and not ctx.dialect.is_vulkan:
+            ctx.error(
+                Code.LAYOUT,
+                variable,
+                variable.name,
+                "non-opaque uniform variables need a layout(location=L)",
+            )
+    elif not ctx.dialect.target.assigns_locations:
         ctx.error(
             Code.LAYOUT, variable, "location", "SPIR-V requires location for user input/output"
         )
@@ -67,7 +86,7 @@ def _claim(ctx: Context, variable: Variable, type: Type) -> None:
     dialect, first = ctx.dialect, layout["location"]
     count = location_count(type, per_value=storage == "uniform")
     if (dialect.stage, storage) == (Stage.FRAGMENT, "out") and first + count > limit(
-        "gl_MaxDrawBuffers"
+        "gl_MaxDrawBuffers", dialect
     ):
         ctx.error(Code.RESOURCE_LIMIT, variable, "location", "too large for fragment output")
     start, width = layout.get("component", 0), _component_count(ctx, variable, type.base)

@@ -10,11 +10,11 @@ from shaderlens.builtins.variables import builtin_variable, gates_of
 from shaderlens.check.access import reference
 from shaderlens.check.context import Context
 from shaderlens.diagnostics.codes import Code
-from shaderlens.languages.glsl import state
+from shaderlens.languages.glsl import features, state
 from shaderlens.model.nodes import Expression, Invalid
 from shaderlens.model.program import is_per_vertex
 from shaderlens.model.symbols import Function, Variable
-from shaderlens.model.types import ERROR, Array, Struct, Type, is_unsized
+from shaderlens.model.types import ERROR, Array, Type, is_unsized
 from shaderlens.syntax.nodes import Word
 from shaderlens.target.feature import missing_extension, remedy
 
@@ -58,7 +58,7 @@ def find_type(ctx: Context, word: Word) -> Type | None:
     usable = keywords(ctx.dialect).get(word.text)
     if usable is None:
         symbol = find(ctx, word.text)
-        return symbol if isinstance(symbol, Struct) else None
+        return symbol if isinstance(symbol, Type) else None
     if not usable:
         report_reserved(ctx, word)
     return builtin_type(word.text) or (None if usable else ERROR)
@@ -73,8 +73,9 @@ def use(ctx: Context, word: Word) -> Expression:
     storage = symbol.qualifiers.storage
     if storage in ("in", "out"):
         state.mark_used(ctx, symbol)
+        check_point_size(ctx, word)
         if is_unsized(symbol.type) and is_per_vertex(symbol, ctx.dialect.stage):
-            result.type = Array(symbol.type.element, state.current_vertex_count(ctx, storage))
+            result.type = Array(symbol.type.element, state.current_vertex_count(ctx, symbol))
     elif symbol.semantic == "WorkgroupSize":
         _read_workgroup_size(ctx, result)
     return result
@@ -87,7 +88,13 @@ def _read_workgroup_size(ctx: Context, result: Expression) -> None:
     result.specialized = ids != [None] * 3
     if ctx.dialect.stage and not any(sizes) and not result.specialized:
         reason = "can't read from gl_WorkGroupSize before a fixed workgroup size has been declared"
-        ctx.error(Code.NOT_READABLE, result, "gl_WorkGroupSize", reason)
+        ctx.error(
+            Code.NOT_READABLE,
+            result,
+            "gl_WorkGroupSize",
+            reason,
+            logged=f"'initializer' : {reason}",
+        )
 
 
 def _report_non_variable(ctx: Context, word: Word, symbol: object) -> None:
@@ -105,17 +112,19 @@ def _report_non_variable(ctx: Context, word: Word, symbol: object) -> None:
 def report_undeclared(ctx: Context, word: Word) -> None:
     """Once for each name in a function: the other uses are the same mistake."""
     name = word.text
-    if name in ctx.unknown_names or state.is_excused(ctx, name):
+    if (name in ctx.unknown_names and not gates_of(name)) or state.is_excused(ctx, name):
         return
     ctx.unknown_names.add(name)
     gates = gates_of(name) or keyword_gates().get(name, ())[:1]
     help = next(filter(None, (remedy(where, ctx.dialect) for where in reversed(gates))), "")
     if name in _OTHER_SPELLINGS and (ctx.dialect.is_vulkan or not gates):
         help = f"did you mean `{_OTHER_SPELLINGS[name]}`?"
+    is_renamed = name.startswith("gl_") and name in _OTHER_SPELLINGS and ctx.dialect.is_vulkan
+    logged = f"undeclared identifier (Did you mean {_OTHER_SPELLINGS[name]}?)" if is_renamed else ""
     if reason := missing_extension(gates_of(name), ctx.dialect):
         ctx.error(Code.WRONG_VERSION, word, name, reason, help)
     else:
-        ctx.error(Code.UNDECLARED, word, name, "undeclared identifier", help)
+        ctx.error(Code.UNDECLARED, word, name, "undeclared identifier", help, logged)
 
 
 def report_reserved(ctx: Context, word: Word) -> None:
@@ -159,3 +168,8 @@ def shares_names_with_functions(ctx: Context) -> bool:
 
 def protects_builtins(ctx: Context) -> bool:
     return ctx.dialect.is_es and ctx.dialect.version >= 300
+
+
+def check_point_size(ctx: Context, word: Word) -> None:
+    if word.text == "gl_PointSize" and ctx.dialect.stage in features.POINT_SIZE:
+        ctx.require(features.POINT_SIZE[ctx.dialect.stage], word)

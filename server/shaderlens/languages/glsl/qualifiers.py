@@ -17,9 +17,12 @@ _WORDS_BY_KIND = {
     "invariant": "invariant",
     "interpolation": "flat smooth noperspective",
     "auxiliary": "centroid patch sample",
-    "storage": "const in out inout attribute varying uniform buffer shared",
+    "arraying": "perprimitiveEXT pervertexEXT pervertexNV",
+    "nonuniform": "nonuniformEXT",
+    "storage": "const in out inout attribute varying uniform buffer shared taskPayloadSharedEXT tileImageEXT "
+    + " ".join(features.RAY_STORAGE),
     "precision": "lowp mediump highp",
-    "memory": "coherent volatile restrict readonly writeonly",
+    "memory": "coherent volatile restrict readonly writeonly nonprivate nontemporal devicecoherent queuefamilycoherent workgroupcoherent subgroupcoherent shadercallcoherent",
     "layout": "layout",
     "subroutine": "subroutine",
 }
@@ -43,7 +46,7 @@ _MISPLACED = {
     "precision": "",
 }
 _ONLY_ONE = {
-    "interpolation": "can only have one interpolation qualifier (flat, smooth, noperspective)",
+    "interpolation": "can only have one interpolation qualifier (flat, smooth, noperspective, __explicitInterpAMD)",
     "auxiliary": "can only have one auxiliary qualifier (centroid, patch, and sample)",
     "storage": "too many storage qualifiers",
     "precision": "only one precision qualifier allowed",
@@ -92,7 +95,12 @@ def read_qualifiers(ctx: Context, words: list[syntax.Word]) -> Written:
 def _check_place(ctx: Context, written: Written, word: syntax.Word, kind: str) -> None:
     if kind in _ONLY_ONE and written.first(kind):
         if (written.storage, word.text) not in _STORAGE_PAIRS:
-            ctx.error(Code.QUALIFIER, word, word.text, _ONLY_ONE[kind])
+            ctx.error(
+                Code.QUALIFIER,
+                word,
+                word.text if kind in ("storage", "precision") else "",
+                _ONLY_ONE[kind],
+            )
         elif written.storage == "in" and not features.FREE_QUALIFIER_ORDER.is_in(ctx.dialect):
             ctx.error(Code.QUALIFIER, word, word.text, "const must appear before in")
     elif word.text in written.flags:

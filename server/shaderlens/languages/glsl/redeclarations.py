@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from shaderlens.builtins.variables import PER_VERTEX, limit, vertex_members
+from shaderlens.builtins.variables import PER_VERTEX, block_members, limit
 from shaderlens.check.context import Context
 from shaderlens.diagnostics.codes import Code
 from shaderlens.languages.glsl import features, names, state
@@ -25,7 +25,7 @@ _LEGACY_BLOCK = "gl_PerFragment"
 
 
 def check_builtin_size(ctx: Context, name: str, size: int, at: Located) -> None:
-    if name in _SIZE_LIMITS and size > (most := limit(_SIZE_LIMITS[name])):
+    if name in _SIZE_LIMITS and size > (most := limit(_SIZE_LIMITS[name], ctx.dialect)):
         reason = f"must be less than or equal to {_SIZE_LIMITS[name]} ({most})"
         ctx.error(Code.RESOURCE_LIMIT, at, f"{name} array size", reason)
 
@@ -46,6 +46,8 @@ def redeclare(ctx: Context, new: Variable) -> Variable | None:
 
 def _may_redeclare(ctx: Context, old: Variable) -> bool:
     dialect = ctx.dialect
+    if old.name == "gl_FragStencilRefARB" or "Indices" in old.name:
+        return True
     if old.name in _SEPARABLE:
         return "GL_ARB_separate_shader_objects" in dialect.extensions and dialect.version <= 140
     if old.name in _FRAGMENT_SETTINGS or _COLORS.fullmatch(old.name):
@@ -69,7 +71,7 @@ def _builtin(ctx: Context, old: Variable, new: Variable) -> Variable:
         ctx.error(Code.REDECLARATION, new, "redeclaration", reason)
     elif name in (*_FRAGMENT_SETTINGS, *_SEPARABLE) and is_first and state.is_used(ctx, name):
         ctx.error(Code.REDECLARATION, new, name, "cannot redeclare after use")
-    elif name in _FRAGMENT_SETTINGS and not is_first and layout != old.qualifiers.layout:
+    elif name in _FRAGMENT_SETTINGS and not is_first and old.qualifiers.layout not in ({}, layout):
         reason = f"cannot redeclare with different qualification: {name}"
         ctx.error(Code.REDECLARATION, new, "redeclaration", reason)
     return _requalified(ctx, old, new)
@@ -106,9 +108,7 @@ def redeclare_block(ctx: Context, block: Variable, at: Located) -> list[Variable
         ctx.error(Code.REDECLARATION, at, block.name or base.name, reason)
         return []
     key = f"#block {storage} {base.name}"
-    if ctx.env.get(key) or any(
-        state.is_used(ctx, name) for name in ([block.name] if old else originals)
-    ):
+    if ctx.env.get(key) or (not old and any(state.is_used(ctx, name) for name in originals)):
         reason = "can only redeclare a built-in block once, and before any use"
         ctx.error(Code.REDECLARATION, at, base.name, reason)
         return []
@@ -119,11 +119,15 @@ def redeclare_block(ctx: Context, block: Variable, at: Located) -> list[Variable
             members.append(_requalified(ctx, originals.pop(member.name), member))
         else:
             ctx.error(
-                Code.REDECLARATION, member, base.name, "block redeclaration has extra members"
+                Code.REDECLARATION,
+                at,
+                base.name,
+                "block redeclaration has extra members",
+                f"one is `{member.name}`",
             )
     if old:
         type = Array(Struct(base.name, members, is_block=True), block.type.length)
-        return [old.redeclared(type, block.qualifiers, block)]
+        return [old.redeclared(type, block.qualifiers._replace(flags=old.qualifiers.flags), block)]
     state.set_mode(ctx, storage, base.name, tuple(member.name for member in members))
     for name in originals:
         ctx.bind(name, names.OMITTED_MEMBER)
@@ -134,11 +138,11 @@ def _original_members(ctx: Context, block: str, storage: str, old: object) -> li
     if isinstance(old, Variable):
         base = old.type.base
         fits = isinstance(base, Struct) and (base.name, old.qualifiers.storage) == (block, storage)
-        return vertex_members(ctx.dialect) if fits else []
+        return block_members(block, ctx.dialect) if fits else []
     if block == _LEGACY_BLOCK:
         candidates = ["gl_Color", "gl_SecondaryColor", "gl_TexCoord", "gl_FogFragCoord"]
     else:
-        candidates = [each.name for each in vertex_members(ctx.dialect) if block == PER_VERTEX]
+        candidates = [each.name for each in block_members(block, ctx.dialect)]
     found = [names.find(ctx, name) for name in candidates]
     return [
         each for each in found if isinstance(each, Variable) and each.qualifiers.storage == storage

@@ -10,20 +10,45 @@ from shaderlens.check.lvalues import access_path
 from shaderlens.diagnostics.codes import Code
 from shaderlens.languages.glsl import features, state
 from shaderlens.languages.glsl.arguments import check_arguments
+from shaderlens.languages.glsl.names import check_point_size
 from shaderlens.languages.glsl.redeclarations import check_builtin_size
+from shaderlens.languages.glsl.specifiers import require_arithmetic
 from shaderlens.model import nodes
 from shaderlens.model.nodes import Expression
 from shaderlens.model.program import is_per_vertex, is_runtime_sized
-from shaderlens.model.types import Array, Opaque, is_block, is_unsized
+from shaderlens.model.symbols import Variable
+from shaderlens.model.types import Array, Numeric, Opaque, Pointer, is_block, is_unsized
+from shaderlens.syntax.nodes import Word
 from shaderlens.target.stage import Stage
+
+_READ_ONLY: dict[tuple[str, Stage | None], str] = {
+    ("hitAttributeEXT", Stage.ANY_HIT): "cannot modify hitAttributeNV in this stage",
+    ("hitAttributeEXT", Stage.CLOSEST_HIT): "cannot modify hitAttributeNV in this stage",
+    (
+        "taskPayloadSharedEXT",
+        Stage.MESH,
+    ): "can't modify variable with storage qualifier taskPayloadSharedEXT in mesh shaders",
+}
+
+
+def _field(ctx: Context, node: nodes.Field) -> None:
+    if node.member.is_builtin and isinstance(node.mark, Word):
+        check_point_size(ctx, node.mark)
 
 
 def _operation(ctx: Context, node: nodes.Operation) -> None:
     symbol, left = node.operator, node.operands[0]
+    type = left.type
     if symbol in features.INTEGER_OPERATORS:
-        ctx.require(features.INTEGER_OPERATORS[symbol], node.mark or node)
-    elif left.type.has_opaque or left.type.has_array:
+        feature = features.INTEGER_OPERATORS[symbol]
+        ctx.require(
+            feature._replace(name=f"{symbol}=") if isinstance(node, nodes.Assign) else feature,
+            node.mark or node,
+        )
+    elif type.has_opaque or type.has_array or isinstance(type, Pointer):
         _whole_object(ctx, node, left, symbol or "=")
+    if type.has_small and (symbol or not isinstance(type, Numeric)):
+        require_arithmetic(ctx, type, node, symbol or "=")
 
 
 def _whole_object(ctx: Context, node: Expression, operand: Expression, symbol: str) -> None:
@@ -31,6 +56,16 @@ def _whole_object(ctx: Context, node: Expression, operand: Expression, symbol: s
     if type.has_opaque:
         reason = "can't use with samplers or structs containing samplers"
         ctx.error(Code.OPERANDS, node, symbol, reason)
+    elif isinstance(type, Pointer):
+        if symbol in ("==", "!="):
+            ctx.error(Code.OPERANDS, node, symbol, "can't use with reference types")
+    elif type.has_specialized_size and symbol != "?:":
+        ctx.error(
+            Code.OPERANDS,
+            node,
+            symbol,
+            "can't use with types containing arrays sized with a specialization constant",
+        )
     elif is_unsized(type):
         ctx.error(Code.OPERANDS, node, symbol, "can't use with an array that has no size")
     elif type.has_array:
@@ -39,12 +74,28 @@ def _whole_object(ctx: Context, node: Expression, operand: Expression, symbol: s
 
 def _assignment(ctx: Context, node: nodes.Assign) -> None:
     _operation(ctx, node)
-    _write(ctx, node)
+    _write(ctx, node.operands[0])
 
 
-def _write(ctx: Context, node: Expression) -> None:
-    target = node.operands[0]
-    root = target.root
+def _increment(ctx: Context, node: nodes.Increment) -> None:
+    require_arithmetic(ctx, node.type, node, node.operator)
+    _write(ctx, node.operands[0])
+
+
+def _call(ctx: Context, node: nodes.Call) -> None:
+    check_arguments(ctx, node)
+    for parameter, argument in zip(node.function.parameters, node.operands, strict=True):
+        if "out" in parameter.qualifiers.flags:
+            _write(ctx, argument)
+
+
+def _write(ctx: Context, target: Expression) -> None:
+    root, stage = target.root, ctx.dialect.stage
+    if root and (reason := _READ_ONLY.get((root.qualifiers.storage, stage))):
+        ctx.error(Code.NOT_WRITABLE, target, "assign", f'l-value required "{root.name}" ({reason})')
+    elif root and "record" in (root.block or root).qualifiers.layout:
+        reason = f'l-value required "{root.name}" (can\'t modify a shaderrecordnv qualified buffer)'
+        ctx.error(Code.NOT_WRITABLE, target, "assign", reason)
     if root is None or root.qualifiers.storage != "out":
         return
     if (
@@ -52,9 +103,9 @@ def _write(ctx: Context, node: Expression) -> None:
         and ctx.dialect.is_es
         and state.mode(ctx, "in", "early_fragment_tests")
     ):
-        reason = "l-value required (can't modify gl_FragDepth if using early_fragment_tests)"
-        ctx.error(Code.NOT_WRITABLE, target, root.name, reason)
-    if is_per_vertex(root, ctx.dialect.stage):
+        reason = "can't modify gl_FragDepth if using early_fragment_tests"
+        ctx.error(Code.NOT_WRITABLE, target, "assign", f'l-value required "{root.name}" ({reason})')
+    if stage is Stage.TESSELLATION_CONTROL and is_per_vertex(root, stage):
         _, *steps = access_path(target)
         vertex = steps[0].operands[-1] if steps else target
         if not isinstance(vertex, nodes.Reference) or vertex.root.semantic != "InvocationId":
@@ -80,9 +131,12 @@ def _index(ctx: Context, node: nodes.Index) -> None:
         return
     dialect, storage = ctx.dialect, base.root.qualifiers.storage
     if not base.type.length and not is_runtime_sized(base) and dialect.stage:
-        reason = "array must be redeclared with a size before being indexed with a variable"
-        ctx.error(Code.INDEX, position, "[", reason)
-    if isinstance(base.type.base, Opaque) and dialect.version >= 130:
+        _index_unsized(ctx, base, base.root, position)
+    if (
+        isinstance(base.type.base, Opaque)
+        and base.type.base.family not in ("counter", "query", "scene")
+        and dialect.version >= 130
+    ):
         ctx.require(features.DYNAMIC_SAMPLER_INDEX, position)
     elif is_block(base.type) and storage == "uniform":
         ctx.require(features.DYNAMIC_UNIFORM_BLOCK_INDEX, position)
@@ -90,6 +144,21 @@ def _index(ctx: Context, node: nodes.Index) -> None:
         ctx.require(features.DYNAMIC_BUFFER_BLOCK_INDEX, position)
     elif (dialect.stage, storage) == (Stage.FRAGMENT, "out") and base.root.semantic != "SampleMask":
         ctx.require(features.DYNAMIC_OUTPUT_INDEX, position)
+
+
+def _index_unsized(ctx: Context, array: Expression, root: Variable, position: Expression) -> None:
+    if array.type.has_opaque or (
+        is_block(array.type) and root.qualifiers.storage in ("uniform", "buffer")
+    ):
+        ctx.require(features.RUNTIME_DESCRIPTORS, position)
+    elif is_per_vertex(root, ctx.dialect.stage) and isinstance(array, nodes.Reference):
+        reason = "array must be sized by a redeclaration or layout qualifier before being indexed with a variable"
+        ctx.error(Code.INDEX, position, "[", reason)
+    elif root.qualifiers.storage != "uniform" or not features.RUNTIME_UNIFORM_MEMBER.is_in(
+        ctx.dialect
+    ):
+        reason = "array must be redeclared with a size before being indexed with a variable"
+        ctx.error(Code.INDEX, position, "[", reason)
 
 
 def _swizzle(ctx: Context, node: nodes.Swizzle) -> None:
@@ -106,7 +175,12 @@ def _switch(ctx: Context, node: nodes.Switch) -> None:
     last = node.statements[-1] if node.statements else None
     if isinstance(last, nodes.Label):
         report = ctx.warn if features.EMPTY_LAST_CASE.is_in(ctx.dialect) else ctx.error
-        report(Code.SWITCH, last, "switch", "last case/default label not followed by statements")
+        report(
+            Code.SWITCH,
+            node.selector,
+            "switch",
+            "last case/default label not followed by statements",
+        )
     ctx.require(features.SWITCH, node.selector)
 
 
@@ -114,11 +188,12 @@ RESTRICTIONS: dict[type, Callable[[Context, Any], None]] = {
     nodes.Unary: _operation,
     nodes.Binary: _operation,
     nodes.Assign: _assignment,
-    nodes.Increment: _write,
+    nodes.Increment: _increment,
+    nodes.Field: _field,
     nodes.Conditional: _conditional,
     nodes.Index: _index,
     nodes.Swizzle: _swizzle,
-    nodes.Call: check_arguments,
+    nodes.Call: _call,
     nodes.Jump: _jump,
     nodes.Switch: _switch,
 }

@@ -2,18 +2,22 @@
 
 from __future__ import annotations
 
+from shaderlens.builtins.kinds import ARITHMETIC
 from shaderlens.check.context import Context
 from shaderlens.diagnostics.codes import Code
 from shaderlens.languages.glsl import features, names
+from shaderlens.languages.glsl.cooperative import matrix_type
 from shaderlens.languages.glsl.qualifiers import Written, read_qualifiers
 from shaderlens.model.nodes import Expression
 from shaderlens.model.symbols import HIGHP, LOWP, MEDIUMP, PRECISION_NAMES, Qualifiers, Variable
 from shaderlens.model.types import (
+    BOOL,
     ERROR,
     FLOAT_TYPE,
     INT_TYPE,
     VOID,
     Array,
+    Cooperative,
     Numeric,
     Opaque,
     Struct,
@@ -39,15 +43,20 @@ _NOT_ON_MEMBERS = {
     "interpolation": "cannot use storage or interpolation qualifiers on structure members",
     "memory": "cannot use memory qualifiers on structure members",
     "layout": "cannot use layout qualifiers on structure members",
+    "nonuniform": "not allowed on block or structure members",
     "invariant": "cannot use invariant qualifier on structure members",
 }
 
 
-def resolve_type(ctx: Context, node: syntax.TypeName) -> Type:
+def resolve_type(ctx: Context, node: syntax.TypeName, is_parameter: bool = False) -> Type:
     base = node.base
-    type = _named(ctx, base) if isinstance(base, syntax.Word) else _struct(ctx, base)
+    if isinstance(base, syntax.Word):
+        type = _named(ctx, base)
+    else:
+        type = _struct(ctx, base) if isinstance(base, syntax.Struct) else matrix_type(ctx, base)
     if node.sizes:
-        ctx.require(features.ARRAY_OBJECTS._replace(name="arrayed type"), node)
+        if not is_parameter:
+            ctx.require(features.ARRAY_OBJECTS._replace(name="arrayed type"), node)
         return with_sizes(ctx, type, node.sizes)
     return type
 
@@ -148,7 +157,7 @@ def add_members(
         if declarator.value:
             ctx.error(Code.INITIALIZER, declarator.value, name.text, "a member has no initializer")
         if name.text in members:
-            ctx.error(Code.REDEFINITION, name, name.text, "duplicate member name")
+            ctx.error(Code.REDEFINITION, name, "", f"duplicate member name: {name.text}")
         added.append(Variable(name.text, declared_type(ctx, base, declarator), qualifiers, name))
         members.setdefault(name.text, added[-1])
     ctx.result.declared += added
@@ -161,7 +170,13 @@ def add_members(
 def resolve_precision(ctx: Context, written: Written, type: Type, at: Located) -> int:
     base = type.base
     if not base.takes_precision:
-        if written.precision and base is not ERROR and ctx.dialect.obeys_precision:
+        is_number = isinstance(base, Numeric | Cooperative) and base.kind is not BOOL
+        if (
+            written.precision
+            and not is_number
+            and base is not ERROR
+            and ctx.dialect.obeys_precision
+        ):
             ctx.error(Code.PRECISION, at, _family(base), "type cannot have precision qualifier")
         return 0
     if base.name == "atomic_uint" and written.precision not in (0, HIGHP):
@@ -180,8 +195,10 @@ def _default_precision(ctx: Context, type: Type, at: Located) -> int:
     if precision is None:
         reason = "type requires declaration of default precision qualifier"
         help = f"add `precision mediump {family};` before it"
-        ctx.error(Code.PRECISION, at, "float" if family == "float" else family, reason, help)
-        ctx.bind(f"#precision {family}", MEDIUMP)
+        logged = f"'sampler/image' : {reason}" * isinstance(type, Opaque)
+        ctx.error(Code.PRECISION, at, family, reason, help, logged)
+        if isinstance(type, Numeric):
+            ctx.bind(f"#precision {family}", MEDIUMP)
     return precision or MEDIUMP
 
 
@@ -206,3 +223,10 @@ def precision_statement(ctx: Context, node: syntax.DefaultPrecision) -> None:
             "cannot apply precision statement to this type; use 'float', 'int' or a sampler type"
         )
         ctx.error(Code.PRECISION, node.type, type.name, reason)
+
+
+def require_arithmetic(ctx: Context, type: Type, at: Located, token: str) -> None:
+    """Some extensions let small types be stored in blocks and converted, but nothing else."""
+    if type.has_small:
+        for kind in type.kinds() & ARITHMETIC.keys():
+            ctx.require(ARITHMETIC[kind]._replace(name=token), at)

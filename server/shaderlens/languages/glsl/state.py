@@ -2,17 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from shaderlens.builtins.variables import limit
 from shaderlens.check.context import Context
 from shaderlens.model.symbols import Signature, Variable
+from shaderlens.target.dialect import Dialect
 from shaderlens.target.stage import Stage
 
+BODY = "#body "
 MODE = "#layout "
 FRAGMENT_OUTPUTS = "#outputs"
+RECORDS = "#shader records"
 PUSH_CONSTANTS = "#push constants"
+REQUESTED = "#extensions"
 HAS_VERSION = "#version"
 INCOMPLETE = "#incomplete"
 """Text that we could not read may have declared anything."""
@@ -38,18 +42,21 @@ def modes_of(values: Mapping[str, Any]) -> dict[str, Any]:
     return {key.removeprefix(MODE): value for key, value in values.items() if key.startswith(MODE)}
 
 
-def vertex_count(
-    stage: Stage | None, storage: str, primitive: str | None, vertices: int | None
-) -> int:
-    """How long per-vertex arrays are, or 0 if no declaration has said yet."""
-    if stage is Stage.GEOMETRY:
-        return PRIMITIVE_SIZES.get(primitive or "", 0)
-    return limit("gl_MaxPatchVertices") if storage == "in" else vertices or 0
+def vertex_count(dialect: Dialect, array: Variable, get: Callable[[str], Any]) -> int:
+    """How long a per-vertex array is, or 0 if no declaration has said yet. `get` gives a mode."""
+    storage, _, flags, _ = array.qualifiers
+    if dialect.stage is Stage.GEOMETRY:
+        return PRIMITIVE_SIZES.get(get("in primitive"), 0)
+    if dialect.stage is Stage.MESH:
+        is_per_primitive = "perprimitiveEXT" in flags or "Indices" in array.name
+        return get("out max_primitives" if is_per_primitive else "out max_vertices") or 0
+    if dialect.stage is Stage.FRAGMENT:
+        return PRIMITIVE_SIZES["triangles"]
+    return limit("gl_MaxPatchVertices", dialect) if storage == "in" else get("out vertices") or 0
 
 
-def current_vertex_count(ctx: Context, storage: str) -> int:
-    primitive, vertices = mode(ctx, "in", "primitive"), mode(ctx, "out", "vertices")
-    return vertex_count(ctx.dialect.stage, storage, primitive, vertices)
+def current_vertex_count(ctx: Context, array: Variable) -> int:
+    return vertex_count(ctx.dialect, array, lambda key: ctx.env.get(MODE + key))
 
 
 def mark_used(ctx: Context, variable: Variable) -> None:
@@ -65,7 +72,7 @@ def used_key(name: str) -> str:
 
 
 def body_key(signature: Signature) -> str:
-    return f"#body {signature}"
+    return BODY + signature
 
 
 def excuse(ctx: Context, name: str) -> None:

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import cast
-
 from shaderlens.check.context import Context
 from shaderlens.diagnostics.codes import Code
 from shaderlens.languages.glsl import features, layouts, names
@@ -14,15 +12,18 @@ from shaderlens.languages.glsl.qualifiers import NOTHING_WRITTEN, Written, read_
 from shaderlens.languages.glsl.redeclarations import redeclare
 from shaderlens.languages.glsl.specifiers import (
     declared_type,
+    require_arithmetic,
     require_sizes,
     resolve_precision,
     resolve_type,
 )
 from shaderlens.languages.glsl.transform_feedback import capture, output_defaults
 from shaderlens.model import nodes
+from shaderlens.model.descriptions import basic_name
 from shaderlens.model.program import is_per_vertex
 from shaderlens.model.symbols import Qualifiers, Storage, Variable
-from shaderlens.model.types import ERROR, Opaque, Struct, Type, element_count
+from shaderlens.model.types import ERROR, Opaque, Pointer, Struct, Type, element_count
+from shaderlens.source.text import Located
 from shaderlens.syntax import nodes as syntax
 from shaderlens.target.stage import Stage
 
@@ -31,6 +32,7 @@ def declare_variables(ctx: Context, node: syntax.Variables) -> nodes.Declaration
     written = read_qualifiers(ctx, node.qualifiers)
     base = resolve_type(ctx, node.type)
     if not node.declarators:
+        declare_nothing(ctx, written, base.name, node)
         return nodes.Declarations(node, [])
     storage = storage_of(ctx, written)
     qualifiers = Qualifiers(storage, resolve_precision(ctx, written, base, node.type))
@@ -58,13 +60,22 @@ def storage_of(ctx: Context, written: Written) -> Storage:
         ctx.require(features.STAGE_INTERFACE[word.text], word)
     # With no stage, a varying may be written to.
     varying = "in" if ctx.dialect.stage is Stage.FRAGMENT else "out"
-    return cast(Storage, {"attribute": "in", "varying": varying}.get(word.text, word.text))
+    return {"attribute": "in", "varying": varying}.get(word.text, word.text.replace("NV", "EXT"))
 
 
 def check_memory_qualifiers(ctx: Context, written: Written, type: Type) -> None:
     word, base = written.first("memory"), type.base
-    is_image = isinstance(base, Opaque) and base.family == "image"
-    if word and not is_image and base is not ERROR and written.storage not in ("buffer", "shared"):
+    is_image = isinstance(base, Pointer) or (isinstance(base, Opaque) and base.family == "image")
+    is_in_memory = written.storage not in (
+        "",
+        "const",
+        "in",
+        "out",
+        "uniform",
+        "varying",
+        "attribute",
+    )
+    if word and not is_image and base is not ERROR and not is_in_memory:
         ctx.error(Code.QUALIFIER, word, "", "memory qualifiers cannot be used on this type")
 
 
@@ -82,6 +93,8 @@ def _declare(
             "variables with qualifier 'const' must be initialized",
         )
         variable.type = ERROR
+    if qualifiers.storage in ("local", "global", "const", "shared"):
+        require_arithmetic(ctx, variable.type, name, "qualifier")
     if variable.type.base.name == "atomic_uint":
         _place_counter(ctx, variable)
     replacement = redeclare(ctx, variable)
@@ -107,15 +120,34 @@ def _check(ctx: Context, variable: Variable) -> None:
     if type.base is ERROR:
         return
     may_be_open = (
-        not ctx.dialect.is_es or variable.is_builtin or is_per_vertex(variable, ctx.dialect.stage)
+        not ctx.dialect.is_es
+        or (type.has_opaque and features.RUNTIME_DESCRIPTORS.is_in(ctx.dialect))
+        or variable.is_builtin
+        or is_per_vertex(variable, ctx.dialect.stage)
     )
     require_sizes(ctx, type, variable, outer_too=not may_be_open or type.base.name == "atomic_uint")
-    if type.has_opaque and storage != "uniform":
+    if "nonuniformEXT" in variable.qualifiers.flags and storage not in ("in", "local", "global"):
+        ctx.error(
+            Code.QUALIFIER,
+            variable,
+            "nonuniformEXT",
+            "for non-parameter, can only apply to 'in' or no storage qualifier",
+        )
+    if type.base.name == "rayQueryEXT" and storage not in ("local", "global"):
+        ctx.error(
+            Code.TYPE,
+            variable,
+            "rayQueryEXT",
+            "ray queries can only be declared with no storage qualifier",
+        )
+    elif type.has_opaque and storage not in ("uniform", "tileImageEXT"):
         reason = "sampler/image types can only be used in uniform variables or function parameters"
         if isinstance(type.base, Struct):
             reason = "non-uniform struct contains a sampler or image"
-        ctx.error(Code.TYPE, variable, type.base.name, f"{reason}: {variable.name}")
-    elif storage == "uniform" and not type.has_opaque:
+        elif type.base.name == "atomic_uint":
+            reason = reason.replace("sampler/image types", "atomic_uints")
+        ctx.error(Code.TYPE, variable, basic_name(type), f"{reason}: {variable.name}")
+    elif storage == "uniform" and not type.has_opaque and "relaxed" not in ctx.dialect.target.apis:
         ctx.require(features.LOOSE_UNIFORM, variable)
     elif storage == "buffer":
         ctx.error(Code.QUALIFIER, variable, "buffer", "buffers can be declared only as blocks")
@@ -143,3 +175,13 @@ def _place_counter(ctx: Context, variable: Variable) -> None:
             ctx, layout["binding"], layout.get("offset"), size, variable
         )
         variable.qualifiers = variable.qualifiers._replace(layout={**layout, "offset": offset})
+
+
+def declare_nothing(ctx: Context, written: Written, type_name: str, at: Located) -> None:
+    """A type with no variable means nothing, except that it can set where counters go."""
+    layout = written.layout
+    if type_name == "atomic_uint" and "binding" in layout:
+        layouts.check_counter_binding(ctx, layout["binding"], at)
+        layouts.counter_offset(ctx, layout["binding"], layout.get("offset"), 0, at)
+    elif "invariant" in written.flags and written.storage != "out":
+        ctx.error(Code.QUALIFIER, at, "invariant", "can only apply to an output")

@@ -10,7 +10,8 @@ from shaderlens.preprocess.macros import Macro, object_macro
 from shaderlens.target.dialect import DESKTOP_VERSIONS, ES_VERSIONS, Dialect
 from shaderlens.target.extensions import available_extensions
 from shaderlens.target.feature import Feature
-from shaderlens.target.stage import Stage
+from shaderlens.target.options import Options
+from shaderlens.target.stage import RAY_STAGES, Stage
 
 _COMMENT = r"//.*|/\*(?s:.*?)(?:\*/|\Z)"
 _VERSION_LINE = re.compile(rf"{_COMMENT}|#[ \t]*version\b((?:/\*.*?\*/|[^\n/])*)")
@@ -18,6 +19,7 @@ _PRECISION_WORD = re.compile(rf"{_COMMENT}|\b(lowp|mediump|highp)\b")
 _VULKAN_MACRO = re.compile(r"#[ \t]*(?:if|elif).*\bVULKAN\b")
 _VULKAN_ONLY = re.compile(
     r"""gl_(?:Vertex|Instance)Index\b | push_constant\b | input_attachment_index\b
+    | GL_EXT_(?:ray_|buffer_reference|samplerless) | GL_NV_ray_tracing
     | layout\s*\((?:[^()]*,)?\s*set\s*=
     | uniform\s+(?:\w+\s+)?(?:[iu]?texture(?:[123]D|Cube|Buffer)\w*|sampler|samplerShadow)\s+\w""",
     re.VERBOSE,
@@ -30,6 +32,8 @@ STAGES = {
     Stage.TESSELLATION_CONTROL: Feature("tessellation shaders", "150 es310"),
     Stage.TESSELLATION_EVALUATION: Feature("tessellation shaders", "150 es310"),
     Stage.COMPUTE: Feature("compute shaders", "420 es310"),
+    **dict.fromkeys((Stage.TASK, Stage.MESH), Feature("mesh and task shaders", "450 es320")),
+    **{stage: Feature("ray tracing shaders", "460") for stage in RAY_STAGES},
 }
 
 
@@ -69,11 +73,16 @@ def parse_version(arguments: str) -> Version:
     return Version(number, usual if fault or not profile else profile, fault)
 
 
-def version_of(text: str, stage: Stage | None) -> Version:
+def version_of(text: str, options: Options) -> Version:
     """With no `#version`, it is the first version of its kind that has the stage."""
+    stage = options.stage
+    if options.forced_version:
+        return parse_version(options.forced_version)
     for line in _VERSION_LINE.finditer(text) if "version" in text else ():
         if line[1] is not None:
             return parse_version(line[1])
+    if options.default_version:
+        return parse_version(options.default_version)
     if stage not in (Stage.VERTEX, Stage.FRAGMENT):  # A header, or text that gets a version later.
         return Version(460, "compatibility" if stage is None else "core")
     is_es = any(word[1] for word in _PRECISION_WORD.finditer(text))
@@ -101,6 +110,8 @@ def predefined_macros(dialect: Dialect, defines: tuple[str, ...]) -> dict[str, M
     values.update({name: "1" for name, holds in conditional.items() if holds})
     if dialect.is_vulkan:
         values["VULKAN"] = "100"
+    elif "source" not in dialect.target.apis:
+        values["GL_SPIRV"] = "100"
     for define in defines:
         name, equals, value = define.partition("=")
         values[name] = value if equals else "1"

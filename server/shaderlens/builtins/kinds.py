@@ -1,0 +1,23 @@
+"""Where each kind can be computed with. Some extensions let a kind only be stored."""
+
+from shaderlens.model import types
+from shaderlens.target.feature import Feature
+
+_EXPLICIT = "EXT_shader_explicit_arithmetic_types_"
+
+ARITHMETIC = {
+    types.UINT: Feature("unsigned integer", "130 es300"),
+    types.DOUBLE: Feature(
+        "double", f"400 ARB_gpu_shader_fp64 ARB_vertex_attrib_64bit {_EXPLICIT}float64"
+    ),
+    types.HALF: Feature("float16 arithmetic", f"{_EXPLICIT}float16 AMD_gpu_shader_half_float"),
+    **dict.fromkeys((types.INT8, types.UINT8), Feature("8-bit arithmetic", f"{_EXPLICIT}int8")),
+    **dict.fromkeys(
+        (types.INT16, types.UINT16),
+        Feature("16-bit arithmetic", f"{_EXPLICIT}int16 AMD_gpu_shader_int16"),
+    ),
+    **dict.fromkeys(
+        (types.INT64, types.UINT64),
+        Feature("64-bit arithmetic", f"{_EXPLICIT}int64 ARB_gpu_shader_int64"),
+    ),
+}

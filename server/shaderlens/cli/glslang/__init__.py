@@ -1,0 +1,1 @@
+"""`shaderlens-glslang`: glslang's flags, log and exit statuses, on our pipeline."""

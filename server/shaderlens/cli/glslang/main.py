@@ -1,0 +1,158 @@
+"""The `shaderlens-glslang` command."""
+
+from __future__ import annotations
+
+import re
+import sys
+from collections.abc import Sequence
+
+from shaderlens import __version__
+from shaderlens.analysis.analyzer import Analyzer
+from shaderlens.analysis.result import Analysis
+from shaderlens.analysis.units import link_errors, stages_of
+from shaderlens.cli.glslang import outputs
+from shaderlens.cli.glslang.flags import Flags, UsageError, usage
+from shaderlens.cli.glslang.log import log_lines, place_of
+from shaderlens.cli.process import prepare_process
+from shaderlens.compiler import FORMS, module_of, tree_text
+from shaderlens.diagnostics.diagnostic import has_errors
+from shaderlens.project.file_names import options_for
+from shaderlens.source.files import read_source, write_atomically
+from shaderlens.source.text import Source
+from shaderlens.spirv.settings import Settings
+from shaderlens.spirv.writers import to_binary
+from shaderlens.target.options import Options
+from shaderlens.target.stage import Stage
+
+SUCCESS, USAGE, COMPILE_FAILED, LINK_FAILED = range(4)
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    prepare_process()
+    try:
+        flags = Flags(sys.argv[1:] if arguments is None else arguments)
+        if "-h" in flags or "-v" in flags:
+            print(usage() if "-h" in flags else f"shaderlens {__version__}")
+            return SUCCESS
+        return _Run(flags).run()
+    except (UsageError, OSError) as error:
+        print(f"shaderlens-glslang: Error: {error} (use -h for usage)", file=sys.stderr)
+        return USAGE
+
+
+class _Run:
+    def __init__(self, flags: Flags) -> None:
+        self._flags = flags
+        self._target = flags.target()
+        self._emits = "spirv" in self._target.apis and "-E" not in flags
+        self._links = self._emits or "-l" in flags
+        # glslang prints to standard error, and names files in the log, only when it links.
+        self._stream = sys.stderr if self._links or "-E" in flags else sys.stdout
+        if "-o" in flags and not self._emits:
+            raise UsageError("no binary generation requested (e.g., -V)")
+        if "-E" in flags and "-l" in flags:
+            raise UsageError("can't link when -E is selected")
+
+    def run(self) -> int:
+        units = [Analyzer(options).analyze(source) for source, options in self._inputs()]
+        failed = any([self._report(unit) for unit in units])  # noqa: C419, as each must be reported
+        faults = (
+            link_errors(units, self._emits)
+            if self._links and ("-C" in self._flags or not failed)
+            else []
+        )
+        self._print([f"ERROR: {fault}" for fault in faults])
+        if self._emits and not failed and not faults:
+            failed = not self._write(units)
+        if self._emits and (failed or faults):
+            print("SPIR-V is not generated for failed compile or link")
+        return COMPILE_FAILED if failed else LINK_FAILED if faults else SUCCESS
+
+    def _inputs(self) -> list[tuple[Source, Options]]:
+        flags = self._flags
+        sources = [read_source(path) for path in flags.files]
+        settings = "\n".join(each.text for each in sources if each.path.endswith(".conf"))
+        sources = [each for each in sources if not each.path.endswith(".conf")]
+        if "--stdin" in flags:
+            sources = [read_source("stdin", sys.stdin.fileno())]
+        if not sources:
+            raise UsageError("no input file")
+        if "-S" in flags and flags.get("-S") not in list(Stage):
+            raise UsageError(f"{flags.get('-S')}: there is no such stage")
+        limits = tuple(
+            (name, int(value)) for name, value in re.findall(r"(\w+)\s+(-?\d+)", settings)
+        )
+        options = Options(
+            stage=Stage(flags.get("-S")) if "-S" in flags else None,
+            target=self._target._replace(limits=limits),
+            entry=flags.get("-e", "main"),
+            include_paths=tuple(flags.values["-I"]),
+            preamble="".join(f"{line}\n" for line in flags.preamble),
+            default_version="110" if "-d" in flags else "100",
+            forced_version=flags.get("--glsl-version").replace("es", " es"),
+            is_strict=True,
+        )
+        inputs = [(source, options_for(source.path, options)) for source in sources]
+        for source, own in inputs:
+            if not own.stage:
+                raise UsageError(f"{source.path}: its name does not say its stage; give -S")
+        return inputs
+
+    def _report(self, unit: Analysis) -> bool:
+        names_files = self._stream is sys.stderr
+        if "-E" in self._flags:
+            text, diagnostics = FORMS["preprocessed"](unit)
+            print(text, end="")
+        else:
+            diagnostics = unit.unlinked_diagnostics(is_whole=True)
+        lines = log_lines(unit, diagnostics, self._flags, names_files)
+        if "-i" in self._flags:
+            lines.append(
+                tree_text(unit, lambda span: f"0:{place_of(unit, span, False).rpartition(':')[2]}")
+            )
+        is_named = (
+            (lines or self._emits) and "-E" not in self._flags and "--quiet" not in self._flags
+        )
+        self._print([unit.source.path] * bool(is_named) + lines)
+        return has_errors(diagnostics)
+
+    def _write(self, units: list[Analysis]) -> bool:
+        flags, files = self._flags, {}
+        for stage, group in stages_of(units).items():
+            module, diagnostics = module_of(group, self._settings(stage))
+            if module is None:
+                self._print(log_lines(group[0], diagnostics, flags, names_files=True))
+                return False
+            files[flags.get("-o", f"{stage}.spv")] = outputs.encoded(to_binary(module), flags)
+            if "-H" in flags:
+                from shaderlens.spirv.readable import to_readable
+
+                print(to_readable(module), end="")
+        for path, content in files.items():
+            write_atomically(path, content)
+        if "--depfile" in flags:
+            sources = (
+                each
+                for unit in units
+                for each in (unit.source, *unit.preprocessed.consulted.values())
+            )
+            outputs.write_depfile(
+                flags.get("--depfile"), list(files), [each.path for each in sources if each]
+            )
+        return True
+
+    def _settings(self, stage: Stage) -> Settings:
+        shifts = {}
+        for resource in ("sampler", "texture", "image", "ubo", "ssbo"):
+            for value in self._flags.values[f"--shift-{resource}-binding"]:
+                only, _, amount = value.rpartition(" ")
+                if not amount.isdigit():
+                    raise UsageError(f"--shift-{resource}-binding needs a number")
+                if only in ("", stage):
+                    shifts[resource] = int(amount)
+        flags = self._flags
+        return Settings("-g" in flags, "-g0" not in flags, "--invert-y" in flags, shifts)
+
+    def _print(self, lines: list[str]) -> None:
+        if lines and "-s" not in self._flags:
+            print("\n".join(lines), file=self._stream)

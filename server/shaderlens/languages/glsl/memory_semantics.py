@@ -1,0 +1,82 @@
+"""Which combinations of memory semantics an atomic operation or a barrier may ask for."""
+
+from __future__ import annotations
+
+from shaderlens.check.context import Context
+from shaderlens.diagnostics.codes import Code
+from shaderlens.model.nodes import Call, Expression
+
+_ACQUIRE, _RELEASE, _BOTH = 0x2, 0x4, 0x8
+_AVAILABLE, _VISIBLE, _VOLATILE = 0x2000, 0x4000, 0x8000
+_ORDERS = _ACQUIRE | _RELEASE | _BOTH
+_STORAGES = 0x40 | 0x100 | 0x800 | 0x1000
+_ANY_ORDER = "gl_SemanticsRelease, gl_SemanticsAcquire, or gl_SemanticsAcquireRelease"
+
+
+def check_semantics(ctx: Context, call: Call, _: Expression) -> None:
+    name = call.function.name
+    pairs = zip(call.function.parameters, call.operands, strict=True)
+    given = {parameter.name: each.value[0] for parameter, each in pairs if each.value}
+    for suffix in ("", "Equal", "Unequal"):
+        faults = _faults(name, given.get(f"storage{suffix}", 0), given.get(f"sem{suffix}", 0))
+        if suffix == "Unequal":
+            faults |= _unequal_faults(given)
+        if f"sem{suffix}" in given and (
+            fault := next((each for each, applies in faults.items() if applies), None)
+        ):
+            ctx.error(Code.ARGUMENT, call, name, fault)
+            return
+
+
+def _faults(name: str, storage: int, semantics: int) -> dict[str, object]:
+    order, is_load, is_store = semantics & _ORDERS, name.endswith("Load"), name.endswith("Store")
+    return {
+        "Invalid semantics value": semantics & ~(_ORDERS | _AVAILABLE | _VISIBLE | _VOLATILE),
+        "Invalid storage class semantics value": storage & ~_STORAGES,
+        "gl_SemanticsAcquire must not be used with (image) atomic store": is_store
+        and order & _ACQUIRE,
+        "gl_SemanticsRelease must not be used with (image) atomic load": is_load
+        and order & _RELEASE,
+        "gl_SemanticsAcquireRelease must not be used with (image) atomic load/store": (
+            is_load or is_store
+        )
+        and order & _BOTH,
+        f"Semantics must include exactly one of {_ANY_ORDER}": name == "memoryBarrier"
+        and order.bit_count() != 1,
+        f"Semantics must not include multiple of {_ANY_ORDER}": order.bit_count() > 1,
+        f"Storage class semantics must not be zero when used with {_ANY_ORDER}": order
+        and not storage,
+        f"Semantics must be {_ANY_ORDER} when used with non-zero storage class semantics": storage
+        and not order,
+        "gl_SemanticsMakeAvailable requires gl_SemanticsRelease or gl_SemanticsAcquireRelease": semantics
+        & _AVAILABLE
+        and not order & (_RELEASE | _BOTH),
+        "gl_SemanticsMakeVisible requires gl_SemanticsAcquire or gl_SemanticsAcquireRelease": semantics
+        & _VISIBLE
+        and not order & (_ACQUIRE | _BOTH),
+        "gl_SemanticsVolatile must not be used with memoryBarrier or controlBarrier": semantics
+        & _VOLATILE
+        and name.endswith("Barrier"),
+    }
+
+
+def _unequal_faults(given: dict[str, int]) -> dict[str, object]:
+    equal, unequal = given.get("semEqual", 0), given.get("semUnequal", 0)
+    return {
+        "semUnequal must not be gl_SemanticsRelease or gl_SemanticsAcquireRelease": unequal
+        & (_RELEASE | _BOTH),
+        "semUnequal must not be gl_SemanticsAcquire unless semEqual is gl_SemanticsAcquire or gl_SemanticsAcquireRelease": unequal
+        & _ACQUIRE
+        and not equal & (_ACQUIRE | _BOTH),
+        "semUnequal must not include gl_SemanticsMakeVisible unless semEqual also includes gl_SemanticsMakeVisible": unequal
+        & ~equal
+        & _VISIBLE,
+        "semStorageUnequal must not include any option that is not present in semStorageEqual": given.get(
+            "storageUnequal", 0
+        )
+        & ~given.get("storageEqual", 0),
+        "semEqual and semUnequal must either both include gl_SemanticsVolatile or neither": (
+            equal ^ unequal
+        )
+        & _VOLATILE,
+    }

@@ -1,0 +1,263 @@
+"""Types and constants as glslang's tree prints them."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+
+from shaderlens.model import nodes
+from shaderlens.model.nodes import Expression
+from shaderlens.model.program import PER_VERTEX_FLAGS
+from shaderlens.model.symbols import PRECISION_NAMES, Qualifiers, Scalar, Variable
+from shaderlens.model.types import (
+    Array,
+    Kind,
+    Numeric,
+    Opaque,
+    Pointer,
+    Struct,
+    Type,
+    is_block,
+    parts,
+)
+from shaderlens.target.dialect import Dialect
+from shaderlens.target.stage import Stage
+
+TEMPORARY = Qualifiers("local")
+
+_STORAGE = {
+    "local": "temp",
+    "rayPayloadEXT": "rayPayloadNV",
+    "rayPayloadInEXT": "rayPayloadInNV",
+    "hitAttributeEXT": "hitAttributeNV",
+    "callableDataEXT": "callableDataNV",
+    "callableDataInEXT": "callableDataInNV",
+}
+_FLAGS = {
+    "invariant": "invariant",
+    "precise": "noContraction",
+    **{
+        each: each for each in "centroid smooth flat noperspective pervertexNV pervertexEXT".split()
+    },
+    "perprimitiveEXT": "perprimitiveNV",
+    **{
+        each: each
+        for each in "patch sample coherent devicecoherent queuefamilycoherent workgroupcoherent".split()
+    },
+    **{
+        each: each
+        for each in "subgroupcoherent shadercallcoherent nonprivate volatile nontemporal restrict readonly writeonly".split()
+    },
+    "specialized": "specialization-constant",
+    "nonuniformEXT": "nonuniform",
+}
+_LAYOUT_ORDER = (
+    "location component index set binding stream matrix packing offset align format xfb_buffer"
+    " xfb_offset xfb_stride input_attachment_index constant_id push_constant buffer_reference"
+    " buffer_reference_align record"
+).split()
+# A few built-in variables have a storage of their own.
+_OWN_STORAGE = {
+    "gl_Position": "gl_Position",
+    "gl_PointSize": "gl_PointSize",
+    "gl_ClipVertex": "gl_ClipVertex",
+    "gl_FragCoord": "gl_FragCoord",
+    "gl_FrontFacing": "gl_FrontFacing",
+    "gl_PointCoord": "gl_PointCoord",
+    "gl_FragColor": "fragColor",
+    "gl_FragData": "fragColor",
+    "gl_FragDepth": "gl_FragDepth",
+    "gl_FragDepthEXT": "gl_FragDepth",
+    "gl_VertexID": "gl_VertexId",
+    "gl_InstanceID": "gl_InstanceId",
+}
+_BUILTIN_NAMES = {
+    "FrontFacing": "Face",
+    "NumWorkgroups": "NumWorkGroups",
+    "WorkgroupId": "WorkGroupID",
+    "WorkgroupSize": "WorkGroupSize",
+    "PatchVertices": "PatchVertices",
+    "DrawIndex": "DrawId",
+    "SampleId": "SampleId",
+    "VertexId": "VertexId",
+    "InstanceId": "InstanceId",
+}
+
+
+def describe(type: Type, qualifiers: Qualifiers, dialect: Dialect, builtin: str = "") -> str:
+    storage, precision, flags, layout = qualifiers
+    items = [_layout_item(key, layout[key]) for key in _LAYOUT_ORDER if key in layout]
+    words = [f"layout( {' '.join(items)})" if items else ""]
+    words += [word for flag, word in _FLAGS.items() if flag in flags]
+    words.append(_storage(storage, flags))
+    while isinstance(type, Array):
+        is_runtime = not type.length and storage == "buffer"
+        words.append(
+            "runtime-sized array of"
+            if is_runtime
+            else f"{type.length}-element array of"
+            if type.length
+            else "unsized 1-element array of"
+        )
+        type = type.element
+    if precision and dialect.obeys_precision:
+        words.append(PRECISION_NAMES[precision])
+    if isinstance(type, Struct):
+        members = (
+            f"{describe_variable(each, dialect, is_member=True)} {each.name}"
+            for each in type.members
+        )
+        return " ".join([*words, f"{basic_name(type)}{{{', '.join(members)}}}"])
+    return " ".join([*words, _shape(type), *filter(None, [builtin])])
+
+
+def describe_variable(variable: Variable, dialect: Dialect, is_member: bool = False) -> str:
+    return describe(
+        variable.type,
+        shown_qualifiers(variable, dialect, is_member),
+        dialect,
+        builtin_name(variable),
+    )
+
+
+def shown_qualifiers(variable: Variable, dialect: Dialect, is_member: bool = False) -> Qualifiers:
+    storage, precision, flags, layout = variable.qualifiers
+    is_varying = (dialect.stage, storage) in ((Stage.VERTEX, "out"), (Stage.FRAGMENT, "in"))
+    has_own = (
+        variable.is_builtin
+        and variable.name in _OWN_STORAGE
+        and dialect.stage in (Stage.VERTEX, Stage.FRAGMENT)
+    )
+    is_interpolated = is_varying and not is_member and not has_own and not is_block(variable.type)
+    if is_interpolated and flags.isdisjoint(("flat", "noperspective", *PER_VERTEX_FLAGS)):
+        flags |= {"smooth"}
+    if variable.specialized:
+        flags |= {"specialized"}
+    if storage == "out" and dialect.stage is Stage.GEOMETRY:
+        layout = {"stream": 0, **layout}
+    if variable.is_builtin and not dialect.is_es and not variable.value:
+        precision = 0
+    hidden = {"constant_id"}
+    return Qualifiers(
+        _OWN_STORAGE[variable.name] if has_own else storage,
+        precision,
+        flags,
+        {key: value for key, value in layout.items() if key not in hidden},
+    )
+
+
+def builtin_name(variable: Variable) -> str:
+    if not variable.is_builtin or variable.value or variable.qualifiers.storage == "uniform":
+        return ""
+    return _BUILTIN_NAMES.get(variable.semantic) or variable.name[3:]
+
+
+def describe_expression(node: Expression, dialect: Dialect) -> str:
+    qualifiers, builtin = TEMPORARY, ""
+    part = node.operands[0] if isinstance(node, nodes.Index) else node
+    variable = (
+        part.root
+        if isinstance(part, nodes.Reference)
+        else part.member
+        if isinstance(part, nodes.Field)
+        else None
+    )
+    if node.value:
+        qualifiers = Qualifiers("const", flags=frozenset(("specialized",) * node.specialized))
+    elif variable and (part is node or isinstance(part.type, Array)):
+        is_member = isinstance(part, nodes.Field) or variable.block is not None
+        qualifiers, builtin = shown_qualifiers(variable, dialect, is_member), builtin_name(variable)
+        qualifiers = (
+            qualifiers
+            if part is node
+            else qualifiers._replace(storage="local", flags=qualifiers.flags - {"const"})
+        )
+    elif isinstance(node, nodes.Call):
+        qualifiers = Qualifiers("global")
+    elif isinstance(node, nodes.Copy):
+        qualifiers = Qualifiers("local", flags=node.flags)
+    is_bare = isinstance(node, nodes.Literal) or (
+        variable and not qualifiers.precision and variable.is_builtin
+    )
+    return describe(
+        node.type, qualifiers._replace(precision=0 if is_bare else node.precision), dialect, builtin
+    )
+
+
+def basic_name(type: Type) -> str:
+    base = type.base
+    if isinstance(base, Struct):
+        return "block" if base.is_block else "structure"
+    if isinstance(base, Pointer):
+        return "reference"
+    return (
+        base.kind.name
+        if isinstance(base, Numeric)
+        else base.name.replace("StructureEXT", "StructureNV")
+    )
+
+
+def _layout_item(key: str, value: object) -> str:
+    return (
+        "shaderRecordNV"
+        if key == "record"
+        else value
+        if isinstance(value, str)
+        else f"{key}={value}"
+    )
+
+
+def _storage(storage: str, flags: frozenset[str]) -> str:
+    if "const" in flags:
+        return "const (read only)"
+    if storage == "parameter":
+        return "".join(direction for direction in ("in", "out") if direction in flags)
+    return _STORAGE.get(storage, storage)
+
+
+def _shape(type: Type) -> str:
+    if isinstance(type, Numeric) and type.is_matrix:
+        return f"{type.columns}X{type.rows} matrix of {type.kind.name}"
+    if isinstance(type, Numeric) and type.is_vector:
+        return f"{type.rows}-component vector of {type.kind.name}"
+    return basic_name(type)
+
+
+def mangled(type: Type) -> str:
+    if isinstance(type, Array):
+        return mangled(type.base) + type.name.removeprefix(type.base.name)
+    if isinstance(type, Struct):
+        return "-".join(["struct", type.name, *(mangled(each.type) for each in type.members)]) + "1"
+    if isinstance(type, Numeric):
+        shape, size = (
+            ("m", f"{type.columns}{type.rows}")
+            if type.is_matrix
+            else ("v" * type.is_vector, type.rows)
+        )
+        return f"{shape}{type.kind.prefix or 'f'}{size}"
+    if isinstance(type, Opaque) and type.family != "counter":
+        family = {"sampler": "s", "image": "I", "filter": "p"}.get(type.family, "t")
+        traits = (
+            "A" * type.is_arrayed
+            + "S" * type.is_shadow
+            + type.dimension[0]
+            + "M" * type.is_multisample
+        )
+        return f"{type.texel.prefix}{family}{traits}1"
+    return {"atomic_uint": "au1", "rayQueryEXT": "rq1"}.get(type.name, "1")
+
+
+def scalar_kinds(type: Type) -> Iterator[Kind]:
+    if isinstance(type, Numeric):
+        yield from [type.kind] * type.size
+    else:
+        for part in parts(type):
+            yield from scalar_kinds(part)
+
+
+def constant(scalar: Scalar, kind: Kind) -> str:
+    if not kind.is_float:
+        return f"{str(scalar).lower()} (const {kind.name})"
+    if not math.isfinite(scalar):
+        return "1.#IND" if math.isnan(scalar) else f"{'+' if scalar > 0 else '-'}1.#INF"
+    return f"{scalar:f}" if not scalar or 1e-5 <= abs(scalar) <= 1e12 else f"{scalar:.13e}"
