@@ -44,7 +44,15 @@ module.exports = grammar({
 
   rules: {
     source_file: ($) =>
-      repeat(choice($.function_definition, $._declaration, $.bare_type, $.empty_statement)),
+      repeat(
+        choice(
+          $.function_definition,
+          alias($._attributed_prototype, $.function_declaration),
+          $._declaration,
+          $.bare_type,
+          $.empty_statement,
+        ),
+      ),
 
     // Declarations
 
@@ -77,7 +85,8 @@ module.exports = grammar({
     initializer_list: ($) => seq('{', optional(seq(list($._initializer), optional(','))), '}'),
 
     type: ($) => seq(choice($.identifier, $.struct, $.template), repeat($.array_size)),
-    template: ($) => prec(PREC.POSTFIX, seq('coopmat', '<', list($._expression), '>')),
+    // The first `>` outside parentheses ends it, and is never a comparison.
+    template: ($) => seq('coopmat', '<', list($._expression), alias(token(prec(1, '>')), '>')),
     struct: ($) => seq('struct', optional(field('name', $.identifier)), $.members),
     members: ($) => seq('{', repeat1($.variable_declaration), '}'),
 
@@ -89,6 +98,7 @@ module.exports = grammar({
 
     function_definition: ($) =>
       seq(optional($.attributes), $.prototype, field('body', $.compound_statement)),
+    _attributed_prototype: ($) => seq($.attributes, $.prototype, ';'),
     function_declaration: ($) => seq($.prototype, ';'),
     prototype: ($) =>
       seq(

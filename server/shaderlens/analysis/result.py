@@ -8,6 +8,7 @@ from functools import cached_property
 from operator import itemgetter
 from typing import Any
 
+from shaderlens.analysis.notes import notes_for
 from shaderlens.analysis.programs import assemble
 from shaderlens.builtins.functions import function_names
 from shaderlens.builtins.keywords import keywords
@@ -30,7 +31,8 @@ from shaderlens.target.options import TARGETS, Options, Target
 
 MAX_DIAGNOSTICS = 1000
 
-_MAX_SUGGESTIONS = 10
+_MAX_EXPLAINED = 20
+"""Looking for a nearest name or an earlier declaration takes time, so only the first get that."""
 _HIDING = (Code.SYNTAX, Code.LIMIT, Code.UNSUPPORTED)
 """What seems to be missing may be in the text that these kept us from reading."""
 
@@ -125,22 +127,27 @@ class Analysis:
         return None
 
     def _checker_diagnostics(self, is_whole: bool) -> Iterator[Diagnostic]:
-        suggestions = _MAX_SUGGESTIONS
+        explained = 0
         # What a header lacks, the file that includes it may declare.
         is_header = not self.dialect.stage and state.HAS_VERSION not in self.values
         for base, checked in self.parts:
             for problem in checked.problems:
                 is_unknown = problem.code in (Code.UNDECLARED, Code.NO_OVERLOAD)
-                if is_unknown and not problem.help and suggestions:
+                if is_unknown and not problem.help and explained < _MAX_EXPLAINED:
                     problem = problem._replace(
                         help=did_you_mean(problem.token, self._names(checked))
                     )
-                    suggestions -= 1
                 if is_unknown and is_header:
                     problem = problem._replace(severity="warning")
                 elif is_whole and problem.code is Code.UNSUPPORTED:
                     problem = problem._replace(severity="error")
-                yield self.preprocessed.map.place(problem, base)
+                diagnostic = self.preprocessed.map.place(problem, base)
+                if explained < _MAX_EXPLAINED:
+                    diagnostic = diagnostic._replace(
+                        notes=notes_for(problem, base, self.parts, self.preprocessed)
+                    )
+                explained += 1
+                yield diagnostic
 
     def _severity_of_lack(self, is_whole: bool, found: list[Diagnostic]) -> Severity | None:
         is_unread = any(each.code in _HIDING for each in found) or has_errors(

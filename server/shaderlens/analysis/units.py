@@ -85,12 +85,15 @@ def _contradiction(mode: str) -> Iterator[str]:
 def _globals(unit: Analysis, storages: tuple[str, ...]) -> dict[str, Variable]:
     """Blocks match by the block's name, and other variables by their own."""
     return {
-        f"{each.qualifiers.storage} {each.type.base.name}"
-        if is_block(each.type)
-        else each.name: each
+        _link_name(each): each
         for each in unit.declared_globals()
         if each.qualifiers.storage in storages and not each.is_builtin
     }
+
+
+def _link_name(variable: Variable) -> str:
+    storage = variable.qualifiers.storage.replace("buffer", "uniform")
+    return f"{storage} {variable.type.base.name}" if is_block(variable.type) else variable.name
 
 
 def _prefix(one: Analysis, other: Analysis) -> str:

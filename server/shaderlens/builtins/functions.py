@@ -31,6 +31,7 @@ from shaderlens.model.types import (
     Numeric,
     Opaque,
     Type,
+    kind_of,
     numeric,
 )
 from shaderlens.target.dialect import Dialect
@@ -188,6 +189,8 @@ def _type(word: str, shape: Numeric, handle: Type | None) -> Type:
         return shape.of_kind(_SAME_SIZE[word])
     if word in ("T", "V", "M", "Q"):
         return shape
+    if word == "Ts":
+        return shape.of_kind(kind_of("int", shape.kind.bits))
     if sized := _WIDTH_AS_T.fullmatch(word):
         return shape.of_kind(
             next(each for each in KINDS if sized[0] == f"{each.category}{each.bits}T")

@@ -103,7 +103,7 @@ def _variable(
         type = Array(type, limits(size, changed)[0] if size.startswith("gl_") else int(size or 0))
     *flags, storage = [word for word in words.split() if word not in PRECISION_NAMES]
     storage = "out" if storage == "vertex" else storage
-    precision = _precision(words, type, is_es)
+    precision = _precision(words, type, is_es or name.startswith("gl_Subgroup"))
     variable = Variable(name, type, Qualifiers(storage, precision, frozenset(flags)))
     variable.is_builtin = True
     variable.semantic = semantic or ""

@@ -88,7 +88,9 @@ class Context:
     def require_readable(self, node: Expression) -> None:
         if "writeonly" in node.flags and node.root and not isinstance(node.type.base, Opaque):
             reason = f"can't read from writeonly object: {node.root.name}"
-            self.error(Code.NOT_READABLE, node, node.root.name, reason)
+            self.error(
+                Code.NOT_READABLE, node, node.root.name, reason, logged=f"'assign' : {reason}"
+            )
 
     def obey_directives(self, before: int) -> None:
         while self.directives and self.directives[-1].start < before:

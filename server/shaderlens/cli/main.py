@@ -72,6 +72,9 @@ def _parser() -> argparse.ArgumentParser:
     )
     _add_shader_options(compile)
 
+    explain = commands.add_parser("explain", help="say what a diagnostic's code means")
+    explain.add_argument("code", nargs="?", metavar="CODE", help="default: all of them")
+
     serve = commands.add_parser("serve", help="run the language server")
     serve.add_argument(
         "--stdio", action="store_true", help="talk on standard input and output, as it always does"
@@ -85,7 +88,7 @@ def _add_shader_options(parser: argparse.ArgumentParser) -> None:
     add(
         "--stage",
         type=_stage,
-        help="vert, frag, comp, geom, tesc or tese; default: from the file's name",
+        help="such as vert, frag or comp; default: from the file's name",
     )
     add("--target", choices=TARGETS, help="whose rules hold; default: from what the shader uses")
     add("--entry", default="main", metavar="NAME", help="the entry point; default: main")

@@ -49,10 +49,11 @@ def write(diagnostics: list[Diagnostic], stream: TextIO) -> None:
     def paint(style: str, text: str) -> str:
         return f"\x1b[{_STYLES[style]}m{text}\x1b[0m" if has_colour else text
 
-    for code, severity, message, span, help, includes, _ in diagnostics:
+    for code, severity, message, span, help, includes, _, related in diagnostics:
         number, line, carets = _excerpt(span)
         margin = " " * len(number)
         notes = [f"help: {_printable(help)}"] if help else []
+        notes += [f"note: {note.text}, at {_place(note.span)}" for note in related]
         notes += [f"included from {_place(include)}" for include in reversed(includes)]
         lines = [
             f"{_place(span)}: {paint(severity, f'{severity}:')}"

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from typing import Literal, NamedTuple
+from collections.abc import Iterable, Mapping
+from typing import Literal, NamedTuple, TypeVar
 
 from shaderlens.diagnostics.codes import Code
+from shaderlens.incremental.environment import T
 from shaderlens.source.text import Span
 
+T = TypeVar("T")
 Severity = Literal["error", "warning", "hint"]
 
 
@@ -41,6 +43,11 @@ class Problem(NamedTuple):
         )
 
 
+class Note(NamedTuple):
+    span: Span
+    text: str
+
+
 class Diagnostic(NamedTuple):
     code: Code
     severity: Severity
@@ -50,6 +57,7 @@ class Diagnostic(NamedTuple):
     includes: tuple[Span, ...]
     """The `#include` lines that lead to the span's file, outermost first."""
     logged: str
+    notes: tuple[Note, ...] = ()
 
 
 def has_errors(diagnostics: Iterable[Diagnostic]) -> bool:
@@ -62,3 +70,8 @@ class ProblemError(Exception):
     def __init__(self, code: Code, start: int, end: int, token: str, reason: str) -> None:
         self.problem = Problem(code, start, end, token, reason)
         super().__init__(self.problem.message)
+
+
+def first_that_applies(faults: Mapping[T, object]) -> T | None:
+    """For a table from each fault to whether it is there."""
+    return next((fault for fault, applies in faults.items() if applies), None)

@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import groupby
 from typing import Any, NamedTuple
 
+from shaderlens.builtins.variables import builtin_variable
+from shaderlens.builtins.vertex_block import vertex_block
 from shaderlens.listing.operations import constructor_name, conversion_name, operation_name
 from shaderlens.model import nodes
 from shaderlens.model.descriptions import (
@@ -15,11 +17,13 @@ from shaderlens.model.descriptions import (
     describe_variable,
     mangled,
     scalar_kinds,
+    shown_precision,
 )
 from shaderlens.model.nodes import Expression, Node
 from shaderlens.model.program import Program
 from shaderlens.model.symbols import PRECISION_NAMES, Function, Qualifiers, Value, Variable
 from shaderlens.model.types import INT_TYPE, UINT_TYPE, Struct, Type
+from shaderlens.target.stage import Stage
 
 _MAX_INDENT = 200
 _BRANCHES = {"discard": "Kill", "break": "Break", "continue": "Continue", "return": "Return"}
@@ -36,7 +40,10 @@ class Tree:
         self._program = program
         self._locate = locate
         self._dialect = program.dialect
-        blocks = [each for each in program.variables.values() if not each.name]
+        self._vertex = vertex_block(program)
+        blocks = [each for each in program.variables.values() if not each.name] + [
+            *filter(None, [self._vertex])
+        ]
         self._anonymous = {block.key: f"anon@{number}" for number, block in enumerate(blocks)}
 
     def text(self) -> str:
@@ -67,15 +74,40 @@ class Tree:
         return _RULES[type(node)](self, node)
 
     def _linker_objects(self) -> Iterator[Line]:
+        program, dialect = self._program, self._dialect
         declared = {
             each.variable.key
-            for _, item in self._program.items
+            for _, item in program.items
             if isinstance(item, nodes.Declarations)
             for each in item.statements
             if isinstance(each, nodes.Declare)
         }
+        listed = [
+            each
+            for key, each in program.variables.items()
+            if key in declared or (each.is_builtin and each.type.has_array and not each.value)
+        ]
+        implied = ["gl_VertexID", "gl_InstanceID"] if dialect.stage is Stage.VERTEX else []
+        for variable in (
+            *listed,
+            self._vertex,
+            *(builtin_variable(name, dialect) for name in implied),
+        ):
+            if isinstance(variable, Variable) and not self._is_in_vertex_block(variable):
+                yield self._symbol(variable)
+        size = builtin_variable("gl_WorkGroupSize", dialect)
+        if isinstance(size, Variable) and any(
+            key.startswith("in local_size") for key in program.modes
+        ):
+            value = tuple(program.modes.get(f"in local_size_{axis}", 1) for axis in "xyz")
+            yield self._symbol(size)._replace(children=_constant(size.type, value).children)
+
+    def _is_in_vertex_block(self, variable: Variable) -> bool:
+        struct = self._vertex and self._vertex.type
         return (
-            self._symbol(each) for key, each in self._program.variables.items() if key in declared
+            variable.qualifiers.storage == "out"
+            and isinstance(struct, Struct)
+            and variable.name in struct.indices
         )
 
     # Expressions
@@ -91,7 +123,7 @@ class Tree:
         if (
             isinstance(node, nodes.Call)
             and self._dialect.obeys_precision
-            and node.operation not in (0, node.precision)
+            and node.operation not in (0, shown_precision(node))
         ):
             text += f", operation at {PRECISION_NAMES[node.operation]}"
         return f"{name} ({text})"
@@ -100,7 +132,7 @@ class Tree:
         return [Line(self._typed(name, node), node.operands)]
 
     def _reference(self, node: nodes.Reference) -> list[Line]:
-        block = node.root.block
+        block = self._vertex if self._is_in_vertex_block(node.root) else node.root.block
         if block is None or not isinstance(block.type, Struct):
             return [self._symbol(node.root)]
         index = _constant(UINT_TYPE, (block.type.indices[node.root.name],))
@@ -122,6 +154,12 @@ class Tree:
     def _operation(self, node: nodes.Operation) -> Iterable[Line | Node]:
         is_identity = isinstance(node, nodes.Unary) and node.operator == "+"
         return node.operands if is_identity else self._node(operation_name(node), node)
+
+    def _construct(self, node: nodes.Construct) -> Iterable[Line | Node]:
+        is_conversion = [each.type for each in node.operands] == [
+            node.type
+        ] and not node.type.is_matrix
+        return node.operands if is_conversion else self._node(constructor_name(node.type), node)
 
     def _call(self, node: nodes.Call) -> list[Line]:
         function = node.function
@@ -236,7 +274,7 @@ _RULES: dict[type, Callable[[Tree, Any], Iterable[Line | Node]]] = {
     nodes.Convert: lambda tree, node: tree._node(
         conversion_name(node.operands[0].type, node.type), node
     ),
-    nodes.Construct: lambda tree, node: tree._node(constructor_name(node.type), node),
+    nodes.Construct: Tree._construct,
     nodes.Call: Tree._call,
     nodes.Dereference: lambda _, node: node.operands,
     nodes.Copy: lambda tree, node: tree._node("copy object", node),

@@ -19,14 +19,16 @@ _SEVERITIES = {
 
 def to_diagnostic(diagnostic: Diagnostic, uri: str, encoding: str) -> types.Diagnostic:
     """A problem in an included file is shown on the `#include` line, with a link to it."""
-    code, severity, message, span, help, includes, _ = diagnostic
+    code, severity, message, span, help, includes, _, others = diagnostic
+    main = (includes[0] if includes else span).source
 
     def related(at: Span, note: str) -> types.DiagnosticRelatedInformation:
-        own = (includes and from_fs_path(at.source.path)) or uri
+        own = (at.source is not main and from_fs_path(at.source.path)) or uri
         return types.DiagnosticRelatedInformation(types.Location(own, to_range(at, encoding)), note)
 
     notes = [related(each, "included from here") for each in includes[1:]]
     notes += [related(span, "in this included file")] if includes else []
+    notes += [related(*note) for note in others]
     notes += [related(span, help)] if help else []
     return types.Diagnostic(
         range=to_range(includes[0] if includes else span, encoding),

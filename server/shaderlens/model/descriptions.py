@@ -71,7 +71,11 @@ _OWN_STORAGE = {
     "gl_VertexID": "gl_VertexId",
     "gl_InstanceID": "gl_InstanceId",
 }
+_WITHOUT_PRECISION = ("Position", "PointSize", "ClipDistance", "CullDistance")
 _BUILTIN_NAMES = {
+    "LaunchIdKHR": "LaunchIdNV",
+    "RayTminKHR": "ObjectRayTminNV",
+    "RayTmaxKHR": "ObjectRayTmaxNV",
     "FrontFacing": "Face",
     "NumWorkgroups": "NumWorkGroups",
     "WorkgroupId": "WorkGroupID",
@@ -122,12 +126,17 @@ def describe_variable(variable: Variable, dialect: Dialect, is_member: bool = Fa
 
 def shown_qualifiers(variable: Variable, dialect: Dialect, is_member: bool = False) -> Qualifiers:
     storage, precision, flags, layout = variable.qualifiers
+    layout = {**layout, **variable.placement}
     is_varying = (dialect.stage, storage) in ((Stage.VERTEX, "out"), (Stage.FRAGMENT, "in"))
     has_own = (
         variable.is_builtin
         and variable.name in _OWN_STORAGE
         and dialect.stage in (Stage.VERTEX, Stage.FRAGMENT)
     )
+    if variable.name == "gl_FragColor" and "source" not in dialect.target.apis:
+        return Qualifiers(storage, precision, flags, {"location": 0})
+    if variable.is_builtin and dialect.stage is not Stage.FRAGMENT:
+        flags -= {"flat"}
     is_interpolated = is_varying and not is_member and not has_own and not is_block(variable.type)
     if is_interpolated and flags.isdisjoint(("flat", "noperspective", *PER_VERTEX_FLAGS)):
         flags |= {"smooth"}
@@ -135,7 +144,7 @@ def shown_qualifiers(variable: Variable, dialect: Dialect, is_member: bool = Fal
         flags |= {"specialized"}
     if storage == "out" and dialect.stage is Stage.GEOMETRY:
         layout = {"stream": 0, **layout}
-    if variable.is_builtin and not dialect.is_es and not variable.value:
+    if variable.is_builtin and not dialect.is_es and variable.semantic in _WITHOUT_PRECISION:
         precision = 0
     hidden = {"constant_id"}
     return Qualifiers(
@@ -147,8 +156,14 @@ def shown_qualifiers(variable: Variable, dialect: Dialect, is_member: bool = Fal
 
 
 def builtin_name(variable: Variable) -> str:
-    if not variable.is_builtin or variable.value or variable.qualifiers.storage == "uniform":
+    if not variable.is_builtin or (
+        variable.qualifiers.storage in ("const", "uniform") and not variable.semantic
+    ):
         return ""
+    if "Ray" in variable.semantic or variable.semantic.startswith(
+        ("Launch", "Hit", "Object", "World", "InstanceCustom")
+    ):
+        return _BUILTIN_NAMES.get(variable.semantic) or variable.name[3:].replace("EXT", "NV")
     return _BUILTIN_NAMES.get(variable.semantic) or variable.name[3:]
 
 
@@ -180,8 +195,16 @@ def describe_expression(node: Expression, dialect: Dialect) -> str:
         variable and not qualifiers.precision and variable.is_builtin
     )
     return describe(
-        node.type, qualifiers._replace(precision=0 if is_bare else node.precision), dialect, builtin
+        node.type,
+        qualifiers._replace(precision=0 if is_bare else shown_precision(node)),
+        dialect,
+        builtin,
     )
+
+
+def shown_precision(node: Expression) -> int:
+    is_call = isinstance(node, nodes.Call) and not node.type.has_kind("bool")
+    return node.precision or node.operation * is_call
 
 
 def basic_name(type: Type) -> str:

@@ -11,6 +11,7 @@ _FLAG_ORDER = ("precise", "invariant", "flat", "smooth", "noperspective", "const
 
 def declaration(name: str, type: Type, qualifiers: Qualifiers) -> str:
     storage, precision, flags, layout = qualifiers
+    layout = {key: value for key, value in layout.items() if value != "column_major"}
     items = [
         value if isinstance(value, str) else f"{key} = {value}" for key, value in layout.items()
     ]

@@ -41,6 +41,8 @@ class Variable:
     initializer: Expression | None = None
     block: Variable | None = None
     """The nameless block that it is a member of."""
+    placement: Mapping[str, Any] = {}
+    """For a member of a buffer: its block's packing and, if that was written, its offset."""
     is_builtin = False
     semantic = ""
     """A built-in's name in SPIR-V, if it has one."""

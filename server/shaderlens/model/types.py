@@ -154,6 +154,9 @@ class Pointer(Type):
 class Cooperative(Type):
     """A matrix that a subgroup holds between its invocations. It is indexed by component."""
 
+    size = 1
+    """A constant one has the same value throughout."""
+
     def __init__(self, component: Numeric, parameters: Sequence[Expression]) -> None:
         """The parameters are its scope, rows, columns and use."""
         self.parameters = parameters
@@ -236,7 +239,7 @@ def parts(type: Type) -> list[Type]:
     """The types of the members, elements, columns or components, in order."""
     if isinstance(type, Struct):
         return [member.type for member in type.members]
-    return [type.element] * type.length
+    return [type.element] * (1 if isinstance(type, Cooperative) else type.length)
 
 
 def dimensions(type: Type) -> list[Array]:

@@ -14,7 +14,7 @@ class Macro:
         self.name = name
         self.parameters = parameters
         self.body = body
-        self.paste = next((token for token in body if token.text == "##"), None)
+        self.paste = next((token for token in body if token.text in ("#", "##")), None)
 
     def difference(self, other: Macro) -> str:
         """Says why one is not a harmless repetition of the other, if it is not."""

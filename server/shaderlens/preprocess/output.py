@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from shaderlens.diagnostics.diagnostic import Diagnostic
+from shaderlens.preprocess.macros import Macro
 from shaderlens.preprocess.source_map import Fragment, Inclusion, Placement, SourceMap
 from shaderlens.source.text import Source, Span
 from shaderlens.target.feature import Feature
@@ -17,6 +18,8 @@ class Output:
         self.uses: list[tuple[Feature, int, Inclusion, int, int]] = []
         """Features that an `#extension` line may allow, each with its place in output and source."""
         self.consulted: dict[str, Source | None] = {}
+        self.definitions: dict[str, tuple[Macro, Span]] = {}
+        """The last definition of each macro."""
         self.renumberings: list[tuple[Source, int, str, int]] = []
         """For each `#line`: its file, where it ends, the name that it gives and what it adds."""
         self.size = 0

@@ -27,6 +27,11 @@ MAX_INCLUDE_DEPTH = 64
 MAX_INCLUSIONS = 10_000
 
 _POSITIONAL_MACROS = frozenset(("__LINE__", "__FILE__"))
+_STRAY_REASONS = {
+    "\\": "illegal use of escape character",
+    "'": "character literals not supported",
+    "#": "preprocessor directive cannot be preceded by another token",
+}
 _STRAY = re.compile(r'"(?:[^"\\\n]|\\.)*"|([^\w\s!%&()*+,\-./:;<=>?\[\]^{|}~]+)', re.ASCII)
 
 
@@ -171,7 +176,7 @@ class Reading:
 
     def _directive(self, piece: Piece) -> None:
         name = piece.directive or ""
-        if self._active and name in ("version", "extension", "pragma"):
+        if self._active and name in ("version", "extension", "pragma", "line"):
             self._pass_on(piece)
             return
         try:
@@ -180,7 +185,15 @@ class Reading:
             elif self._active and name in _COMMANDS:
                 _COMMANDS[name](self, piece)
             elif self._active and (name or piece.arguments):
-                self._complain(piece, "invalid directive")
+                self._report(
+                    Problem(
+                        Code.DIRECTIVE,
+                        piece.hash,
+                        piece.directive_end,
+                        "#",
+                        f"invalid directive: {name}".rstrip(": "),
+                    )
+                )
         finally:
             self._output.skip(piece.blank)
 
@@ -191,9 +204,14 @@ class Reading:
             self._run.read_once.add(self._inclusion.source.path)
         line = piece.clean.replace("\n", " ").rstrip() + (piece.blank or "\n")
         self._output.add(Fragment(line, [], []), self._inclusion, self._base)
+        if piece.directive == "line":
+            self._line(piece)
 
     def _follows_anything(self) -> bool:
         before = self._inclusion.source.text[: self._base]
+        dialect = self._run.dialect
+        if dialect.is_es and dialect.version >= 300 and "\n" in before:
+            return True  # It must be the very first line.
         return bool(self._inclusion.includes or self._run.cutter.noise.sub("", before).strip())
 
     def _define(self, piece: Piece) -> None:
@@ -204,8 +222,11 @@ class Reading:
             reason = f"Macro redefined; {difference}: {name.text}"
             self._complain(piece, reason, Code.MACRO_DEFINITION, name)
         if macro.paste:
-            self._use(features.TOKEN_PASTING, macro.paste.start, macro.paste.end)
+            feature = features.TOKEN_PASTING if macro.paste.text == "##" else features.STRINGIFY
+            self._use(feature, macro.paste.start, macro.paste.end)
         self._macros.values[name.text] = macro
+        site = Span(self._inclusion.source, self._base + name.start, self._base + name.end)
+        self._output.definitions[name.text] = macro, site
 
     def _undef(self, piece: Piece) -> None:
         self._macros.values.pop(self._macro_name(piece).text, None)
@@ -219,6 +240,9 @@ class Reading:
         elif name.text in ("defined", "__VERSION__") or name.text in _POSITIONAL_MACROS:
             reason = f"predefined names can't be (un)defined: {name.text}"
             self._complain(piece, reason, Code.RESERVED_NAME, name, self._strictness())
+        elif "__" in name.text and self._run.dialect.version == 100:
+            reason = f"names containing consecutive underscores are reserved, and an error if version < 300: {name.text}"
+            self._complain(piece, reason, Code.RESERVED_NAME, name)
         return name
 
     def _strictness(self) -> Severity:
@@ -359,7 +383,6 @@ _COMMANDS: dict[str, _Handler] = {
     "define": Reading._define,
     "undef": Reading._undef,
     "include": Reading._include,
-    "line": Reading._line,
     "error": Reading._error,
 }
 
@@ -387,7 +410,11 @@ def _without_stray_characters(fragment: Fragment) -> Fragment:
         if stray is None:
             return match[0]
         start, end = fragment.origin(match.start())[0], fragment.origin(match.end() - 1)[1]
-        reason = "unexpected token" if stray.isascii() else f"unexpected U+{ord(stray[0]):04X}"
+        reason = (
+            _STRAY_REASONS.get(stray[0], "unexpected token")
+            if stray.isascii()
+            else f"unexpected U+{ord(stray[0]):04X}"
+        )
         fragment.problems.append(Problem(Code.STRAY_CHARACTER, start, end, stray[:20], reason))
         return " " * len(stray)
 

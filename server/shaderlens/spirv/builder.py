@@ -109,7 +109,11 @@ class Builder:
     def op(self, name: str, type: Type | Id, *operands: Operand, precision: int = 0) -> Id:
         module = self.module
         type_id = type if isinstance(type, Id) else self.types.of(type)
-        if isinstance(type, Type) and type.has_small and name not in _STORAGE_OPERATIONS:
+        if (
+            isinstance(type, Type)
+            and type.has_small
+            and (name not in _STORAGE_OPERATIONS or self._is_specializing)
+        ):
             self.types.require_arithmetic(type)
         if not self._is_specializing:
             result = module.new_id()
@@ -161,7 +165,6 @@ class Builder:
         result = self.module.declare(
             "OpVariable", pointer, Enum("StorageClass", storage), *initializer
         )
-        self.types.require_access(storage, type)
         if isinstance(type.base, Pointer):
             self.module.decorate(result, "AliasedPointer")
         self.interface.append((result, storage))

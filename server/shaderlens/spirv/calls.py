@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from shaderlens.model.nodes import Call
-from shaderlens.model.types import INT, UINT, VOID, Numeric, Opaque, Type, numeric
+from shaderlens.model.types import INT, UINT, VOID, Numeric, Opaque, Type, kind_of, numeric
 from shaderlens.spirv import cooperative, legacy, synchronization, textures
 from shaderlens.spirv.builder import Builder, Place
-from shaderlens.spirv.conversions import converted
+from shaderlens.spirv.conversions import converted_to
 from shaderlens.spirv.module import Id, Operand
 from shaderlens.spirv.operators import componentwise
 from shaderlens.spirv.places import load, place_of, pointer, store, swizzled
+from shaderlens.spirv.refusal import UnsupportedError
 from shaderlens.spirv.templates import instruction, templated
 from shaderlens.spirv.types import is_by_reference
 
@@ -51,7 +52,11 @@ def _own_function(b: Builder, node: Call) -> Id:
         elif "out" in qualifiers.flags:
             place, copy = place_of(b, argument), b.local(type, name, qualifiers.precision)
             if "in" in qualifiers.flags:
-                store(b, copy, _as(b, load(b, place, argument.precision), argument.type, type))
+                store(
+                    b,
+                    copy,
+                    converted_to(b, load(b, place, argument.precision), argument.type, type),
+                )
             ids.append(copy.base)
             copies.append((copy, place, argument.type))
         else:
@@ -63,12 +68,8 @@ def _own_function(b: Builder, node: Call) -> Id:
         "OpFunctionCall", function.result, b.instances[instance], *ids, precision=node.precision
     )
     for copy, place, type in copies:
-        store(b, place, _as(b, load(b, copy), copy.type, type))
+        store(b, place, converted_to(b, load(b, copy), copy.type, type))
     return result
-
-
-def _as(b: Builder, value: Id, source: Type, target: Type) -> Id:
-    return converted(b, value, source, target.kind) if isinstance(target, Numeric) else value
 
 
 def _operator(b: Builder, node: Call, words: list[str]) -> Id:
@@ -94,10 +95,14 @@ def _split(b: Builder, node: Call, words: list[str]) -> Id:
         for each, parameter in arguments[len(inputs) :]
     ]
     halves = [node.function.types[0], outputs[0][2]]
+    if words[0] == "FrexpStruct":
+        halves[1] = numeric(INT, halves[1].size)
     pair_type = b.module.shared("OpTypeStruct", None, *map(b.types.of, halves))
     pair = b.instruction(words[0], pair_type, *inputs)
-    for index, (place, wanted, type) in zip((1, 0), outputs, strict=False):
-        store(b, place, _as(b, b.extract(pair, type, index), type, wanted))
+    for index, (place, wanted, _) in zip((1, 0), outputs, strict=False):
+        store(
+            b, place, converted_to(b, b.extract(pair, halves[index], index), halves[index], wanted)
+        )
     return b.extract(pair, halves[0], 0, precision=node.precision)
 
 
@@ -106,6 +111,23 @@ def _interpolate(b: Builder, node: Call, words: list[str]) -> Id:
     ids = [pointer(b, place), *(b.value(each) for each in node.operands[1:])]
     result = b.instruction(words[0], place.type, *ids, precision=node.precision)
     return swizzled(b, result, place.type, place.swizzle) if place.swizzle else result
+
+
+def _widened(b: Builder, node: Call, words: list[str]) -> Id:
+    """For an instruction that takes only 32 bits."""
+    (operand,) = node.operands
+    assert isinstance(operand.type, Numeric)
+    wide = operand.type.of_kind(kind_of(operand.type.kind.category, 32))
+    return converted_to(
+        b,
+        b.instruction(words[0], wide, converted_to(b, b.value(operand), operand.type, wide)),
+        wide,
+        node.type,
+    )
+
+
+def _refuse(_: Builder, node: Call, __: list[str]) -> Id:
+    raise UnsupportedError(f"{node.function.name} of 64 bits, which SPIR-V does not have")
 
 
 def _end(b: Builder, node: Call, words: list[str]) -> Id:
@@ -165,6 +187,8 @@ def _noise(b: Builder, node: Call, _: list[str]) -> Id:
 
 
 _RULES: dict[str, Callable[[Builder, Call, list[str]], Id]] = {
+    "@widened": _widened,
+    "@refuse": _refuse,
     "@end": _end,
     "@ray_query": _ray_query,
     "@print": _print,

@@ -40,7 +40,7 @@ def converted(b: Builder, value: Id, source: Type, kind: Kind, precision: int = 
             converted(b, each, source.element, kind, precision) for each in split(b, value, source)
         ]
         return b.compose(target, columns, precision)
-    if source.kind.category != kind.category:
+    if source.kind.is_float != kind.is_float or kind is BOOL:
         b.types.require_arithmetic(source)
     if kind is BOOL:
         name = "OpFUnordNotEqual" if source.kind.is_float else "OpINotEqual"
@@ -152,3 +152,7 @@ def _pieces(
     ids, type = (split(b, value, type), type.element) if type.is_matrix else ([value], type)
     assert isinstance(type, Numeric)
     return [(converted(b, each, type, kind, precision), type.of_kind(kind)) for each in ids]
+
+
+def converted_to(b: Builder, value: Id, source: Type, target: Type) -> Id:
+    return converted(b, value, source, target.kind) if isinstance(target, Numeric) else value

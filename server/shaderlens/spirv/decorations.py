@@ -17,7 +17,6 @@ _FLAGS = {
     "invariant": ("Invariant",),
     "coherent": ("Coherent",),
     "volatile": ("Volatile", "Coherent"),
-    "changing": ("Volatile",),
     "restrict": ("Restrict",),
     "readonly": ("NonWritable",),
     "writeonly": ("NonReadable",),
@@ -52,13 +51,13 @@ def decorate(
 ) -> None:
     _, precision, flags, layout = variable.qualifiers
     relax(module, target, precision, member)
+    if variable.semantic == "PrimitiveShadingRateKHR":
+        module.use("BuiltIn", variable.semantic)
     if variable.semantic:
         module.decorate(target, "BuiltIn", Enum("BuiltIn", variable.semantic), member=member)
     for flag in sorted(flags):
         for name in (
-            ()
-            if has_vulkan_model and flag in ("coherent", "volatile", "changing")
-            else _FLAGS.get(flag, ())
+            () if has_vulkan_model and flag in ("coherent", "volatile") else _FLAGS.get(flag, ())
         ):
             module.decorate(target, name, member=member)
     for key, value in layout.items():

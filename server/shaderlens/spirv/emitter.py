@@ -27,7 +27,9 @@ from shaderlens.target.options import Target
 
 
 def _string(b: Builder, node: nodes.Literal) -> Id:
-    return b.module.string(node.text[1:-1].encode().decode("unicode_escape", "replace"))
+    return b.module.string(
+        node.text[1:-1].encode().decode("unicode_escape", "replace").partition("\0")[0]
+    )
 
 
 _RULES: dict[type, Callable[[Builder, Any], Any]] = {
@@ -117,13 +119,23 @@ def _function(b: Builder, instance: Instance, is_entry: bool) -> None:
         statements.leave(b)
     elif b.block:
         b.end("OpReturnValue", b.op("OpUndef", function.result))
+    hints = definition.attributes
     returned = b.types.of(function.result)
     type = module.shared(
         "OpTypeFunction", None, returned, *(each.type for each in parameters if each.type)
     )
     module.name(relax(module, result, function.precision), function.name)
     module.functions += [
-        module.make("OpFunction", returned, result, Enum("FunctionControl", "None"), type),
+        module.make(
+            "OpFunction",
+            returned,
+            result,
+            Enum(
+                "FunctionControl",
+                "Inline" if "inline" in hints else "DontInline" if "noinline" in hints else "None",
+            ),
+            type,
+        ),
         *parameters,
         first_block,
         *b.variables,

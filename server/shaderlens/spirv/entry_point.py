@@ -9,7 +9,7 @@ from shaderlens.spirv.builder import Builder
 from shaderlens.spirv.module import Enum, Id
 from shaderlens.spirv.refusal import UnsupportedError
 from shaderlens.spirv.specialization import workgroup_size, workgroup_sizes
-from shaderlens.target.stage import Stage
+from shaderlens.target.stage import RAY_STAGES, Stage
 
 _TEXT_IN_INSTRUCTION = 65_000
 _MODELS = {
@@ -90,9 +90,9 @@ _BUILTIN_CAPABILITIES = {
 }
 _EXTENSION_CAPABILITIES = {
     "GL_EXT_mesh_shader": "MeshShadingEXT",
-    "GL_EXT_ray_query": "RayQueryKHR",
     "GL_EXT_ray_tracing": "RayTracingKHR",
     "GL_NV_ray_tracing": "RayTracingNV",
+    "GL_EXT_ray_query": "RayQueryKHR",
     "GL_ARB_shader_ballot": "SubgroupBallotKHR",
     "GL_KHR_shader_subgroup_basic": "GroupNonUniform",
 }
@@ -102,6 +102,14 @@ def declare_entry_point(b: Builder, function: Id) -> None:
     module, dialect = b.module, b.program.dialect
     assert dialect.stage is not None
     modes = list(_modes(b))
+    if dialect.stage in (Stage.VERTEX, Stage.FRAGMENT, Stage.COMPUTE):
+        module.require("Shader")
+    if any(
+        each.name == "gl_RayFlagsForceOpacityMicromap2StateEXT"
+        for each in b.program.variables.values()
+    ):
+        module.require("RayTracingOpacityMicromapKHR")
+        module.require_extension("SPV_EXT_opacity_micromap")
     listed = [
         each
         for each, storage in b.interface
@@ -152,6 +160,7 @@ def declare_entry_point(b: Builder, function: Id) -> None:
         name
         for extension, name in _EXTENSION_CAPABILITIES.items()
         if extension in b.program.extensions
+        and (name != "RayTracingKHR" or dialect.stage in RAY_STAGES)
     ]
     if "global primitive_culling" in b.program.modes:
         module.require("RayTraversalPrimitiveCullingKHR")

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from shaderlens.builtins.variables import PER_VERTEX, block_members
+from shaderlens.builtins.vertex_block import vertex_block
 from shaderlens.model.memory import round_up
 from shaderlens.model.nodes import Declarations, Declare
-from shaderlens.model.symbols import Qualifiers, Variable
-from shaderlens.model.types import Array, Struct, is_block, is_unsized
+from shaderlens.model.symbols import Variable
+from shaderlens.model.types import Struct, is_block, is_unsized
 from shaderlens.spirv import legacy
 from shaderlens.spirv.assignment import assigned
 from shaderlens.spirv.builder import Builder, Place
@@ -75,49 +75,37 @@ def _gathered(b: Builder, variables: list[Variable]) -> list[tuple[Variable, dic
     uniforms = [each for each in variables if legacy.is_loose_uniform(each)]
     if uniforms and b.target.is_vulkan:
         blocks.append((legacy.default_block(uniforms), dict.fromkeys(uniforms)))
-    dialect = b.program.dialect
-    standard = {each.name: each for each in block_members(PER_VERTEX, dialect) if each.semantic}
-    outputs = {
-        each.name: each
-        for each in variables
-        if each.name in standard and each.qualifiers.storage == "out"
-    }
-    if outputs and dialect.version >= (310 if dialect.is_es else 150):
-        names = [
-            name for name in b.program.modes.get(f"out {PER_VERTEX}", standard) if name in standard
+    if whole := vertex_block(b.program):
+        block = legacy.modernized(b, whole)
+        assert isinstance(block.type, Struct)
+        outputs = [
+            each
+            for each in variables
+            if each.name in block.type.indices and each.qualifiers.storage == "out"
         ]
-        members = [outputs.get(name) or _smallest(standard[name]) for name in names]
-        layout = members[0].qualifiers.layout
-        inherited = {key: layout[key] for key in ("stream", "xfb_buffer") if key in layout}
-        block = Variable(
-            "", Struct(PER_VERTEX, members, is_block=True), Qualifiers("out", layout=inherited)
-        )
-        block.is_builtin = True
-        blocks.append((block, dict.fromkeys(outputs.values())))
+        blocks += [(block, dict.fromkeys(outputs))] if outputs else []
     return blocks
 
 
-def _smallest(variable: Variable) -> Variable:
-    type = variable.type
-    return (
-        variable.redeclared(Array(type.element, 1), variable.qualifiers)
-        if is_unsized(type)
-        else variable
-    )
-
-
 def _declare(b: Builder, variable: Variable) -> Place:
-    module, type, (written, _, flags, layout) = b.module, variable.type, variable.qualifiers
+    module, type, (written, _, _, layout) = b.module, variable.type, variable.qualifiers
     storage, form = _storage_class(b, variable), form_of(variable)
     is_initialized = written in ("uniform", "shared")
     initializer = [b.value(variable.initializer)] if variable.initializer and is_initialized else []
     place = b.global_variable(storage, type, form, *initializer)
+    is_wide_buffer = written == "buffer" and all(kind.bits > 8 for kind in type.kinds())
+    b.types.require_access("StorageBuffer" if is_wide_buffer else storage, type)
     module.name(place.base, variable.name)
     if is_unsized(type):
         module.require("RuntimeDescriptorArray")
     if is_block(type):
         _decorate_block(b, place, written)
         variable = _without_member_layout(variable)
+    if (
+        written.startswith(("rayPayload", "callableData"))
+        and "GL_NV_ray_tracing" not in b.program.extensions
+    ):
+        variable = variable.redeclared(type, variable.qualifiers._replace(layout={}))
     if variable.is_builtin:
         variable = _for_stage(b, variable)
     decorate(module, place.base, variable, b.types.has_vulkan_model)
@@ -125,7 +113,7 @@ def _declare(b: Builder, variable: Variable) -> Place:
         module.decorate(place.base, "Offset", layout["offset"])
     elif storage == "Output":
         _decorate_output(b, place.base, variable)
-    return place._replace(flags=flags - {"nonuniformEXT"} | {written})
+    return place._replace(flags=variable.qualifiers.flags - {"nonuniformEXT"} | {written})
 
 
 def _decorate_block(b: Builder, place: Place, written: str) -> None:
@@ -154,7 +142,8 @@ def _for_stage(b: Builder, builtin: Variable) -> Variable:
         stage,
         builtin.semantic,
     ) == (Stage.INTERSECTION, "RayTmaxKHR")
-    flags |= {"changing"} if stage in RAY_STAGES and changes else set()
+    is_demotable = builtin.semantic == "HelperInvocation" and b.module.version >= (1, 6)
+    flags |= {"volatile"} if (stage in RAY_STAGES and changes) or is_demotable else set()
     flags -= set() if stage is Stage.FRAGMENT else {"flat"}
     return builtin.redeclared(builtin.type, builtin.qualifiers._replace(flags=flags))
 
@@ -172,7 +161,6 @@ def _storage_class(b: Builder, variable: Variable) -> str:
     has_class = (
         b.module.version >= (1, 3)
         or "pragma use_storage_buffer" in b.program.modes
-        or any(kind.bits == 8 for kind in type.kinds())
         or b.program.pointees()
     )
     return "StorageBuffer" if storage == "buffer" and has_class else "Uniform"
@@ -191,13 +179,13 @@ def _decorate_output(b: Builder, target: Id, variable: Variable) -> None:
     if "out invariant" in b.program.modes:
         b.module.decorate(target, "Invariant")
     modes, layout = b.program.modes, variable.qualifiers.layout
-    if layout.get("stream") and b.program.dialect.stage is Stage.GEOMETRY:
-        b.module.decorate(target, "Stream", layout["stream"])
+    if any(each.qualifiers.layout.get("stream") for each in b.program.variables.values()):
+        b.module.decorate(target, "Stream", layout.get("stream", 0))
     buffer = layout.get("xfb_buffer", 0)
-    if ranges := modes.get(f"out xfb_ranges {buffer}"):
-        alignment = max(alignment for _, _, alignment in ranges)
-        stride = modes.get(f"out xfb_stride {buffer}") or round_up(
-            max(end for _, end, _ in ranges), alignment
+    ranges, stride = modes.get(f"out xfb_ranges {buffer}"), modes.get(f"out xfb_stride {buffer}")
+    if ranges or stride:
+        stride = stride or round_up(
+            max(end for _, end, _ in ranges or ()), max(each[2] for each in ranges or ())
         )
         b.module.decorate(target, "XfbBuffer", buffer)
         b.module.decorate(target, "XfbStride", stride)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from shaderlens.builtins.variables import builtin_variable
+from shaderlens.diagnostics.diagnostic import first_that_applies
 from shaderlens.model.nodes import Call
 from shaderlens.model.program import Program
 from shaderlens.model.symbols import Qualifiers, Variable
@@ -115,7 +116,7 @@ def _require_vulkan_uniform(variable: Variable) -> None:
         "a uniform with an initializer": variable.initializer,
         "a sampler in a structure": isinstance(base, Struct) and base.has_opaque,
     }
-    if what := next((what for what, applies in refused.items() if applies), None):
+    if what := first_that_applies(refused):
         raise UnsupportedError(f"{what} for Vulkan; compile it with the target `opengl`")
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from shaderlens.model.memory import Rules, extent
 from shaderlens.model.program import Program
 from shaderlens.model.types import Cooperative, Struct
 from shaderlens.spirv.builder import Builder, Place
@@ -65,10 +66,14 @@ def coherence(
 
 def memory_operands(b: Builder, place: Place, is_write: bool) -> list[Operand]:
     if place.storage not in _SHARED_STORAGE:
-        return []
+        is_volatile = (
+            b.types.has_vulkan_model and place.storage == "Input" and "volatile" in place.flags
+        )
+        return [Enum("MemoryAccess", "Volatile")] if is_volatile else []
     flags = place.flags | {"workgroupcoherent"} if place.storage == "Workgroup" else place.flags
     names, scopes = coherence(b, flags, is_write, "Pointer")
     if place.alignment:
         names += ["Aligned"] + ["Volatile"] * ("volatile" in flags and "Volatile" not in names)
-    alignment = [place.alignment] if place.alignment else []
+    widest = max(extent(leaf.element.element, Rules("scalar")).size for leaf in place.type.leaves)
+    alignment = [max(place.alignment, widest)] if place.alignment else []
     return [Enum("MemoryAccess", "|".join(names)), *alignment, *scopes] if names else []

@@ -52,7 +52,7 @@ class Module:
         self.globals: list[Instruction] = []
         self.functions: list[Instruction] = []
         self._shared: dict[tuple[object, ...], Id] = {}
-        self._required: dict[str, None] = {"Shader": None}
+        self._required: dict[str, None] = {}
         self._extensions: dict[str, None] = {}
         self.preferred: list[str] = []
         """The capabilities to take where any of several would do."""
@@ -151,7 +151,11 @@ class Module:
     def _capabilities(self) -> list[str]:
         declared = list(self._required)
         choices = [entry(*used).capabilities for used in self._used] + self._choices
-        for alternatives in sorted(dict.fromkeys(filter(None, choices)), key=len):
+        # Shader comes last, because the capability of a stage implies it.
+        for alternatives in sorted(
+            dict.fromkeys(filter(None, choices)),
+            key=lambda each: (each[0] in ("Matrix", "Shader"), len(each)),
+        ):
             if _implied(declared).isdisjoint(alternatives):
                 declared.append(
                     next((each for each in self.preferred if each in alternatives), alternatives[0])

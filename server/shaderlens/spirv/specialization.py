@@ -27,6 +27,7 @@ def specialization(b: Builder, variable: Variable) -> Id:
 
 def _constant(b: Builder, type: Type, default: Scalar, number: int) -> Id:
     assert isinstance(type, Numeric)
+    b.types.require_arithmetic(type)
     if type.kind is BOOL:
         result = b.module.declare(
             "OpSpecConstantTrue" if default else "OpSpecConstantFalse", b.types.of(type)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from shaderlens.model.nodes import Call, Expression
 from shaderlens.model.types import FLOAT, FLOAT_TYPE, INT, Numeric, Opaque, Type, numeric
 from shaderlens.spirv.builder import Builder
-from shaderlens.spirv.conversions import converted
+from shaderlens.spirv.conversions import converted, converted_to
 from shaderlens.spirv.memory_model import coherence
 from shaderlens.spirv.module import Enum, Id, Operand
 from shaderlens.spirv.places import load, place_of, store, swizzled
@@ -79,11 +79,10 @@ class _Access:
         b, node, texel = self._b, self._node, self.arguments.get("texel")
         if texel is None:
             return b.op(name, type or node.type, *operands, precision=node.precision)
-        pair_type = b.module.shared(
-            "OpTypeStruct", None, b.types.of(node.type), b.types.of(texel.type)
-        )
+        type = node.function.types[node.operands.index(texel)]
+        pair_type = b.module.shared("OpTypeStruct", None, b.types.of(node.type), b.types.of(type))
         pair = b.op(name.replace("OpImage", "OpImageSparse"), pair_type, *operands)
-        store(b, place_of(b, texel), b.extract(pair, texel.type, 1))
+        store(b, place_of(b, texel), converted_to(b, b.extract(pair, type, 1), type, texel.type))
         return b.extract(pair, node.type, 0)
 
     def scale_rectangle(self, coordinate: Type) -> None:

@@ -209,7 +209,8 @@ class Reader:
             self._at(node), result, name, parameters, attributes[0] if attributes else []
         )
 
-    function_declaration = parenthesized_expression
+    def function_declaration(self, node: Node) -> Any:
+        return self._parts(node)[-1]
 
     def function_definition(self, node: Node) -> Any:
         *attributes, function, function.body = self._parts(node)

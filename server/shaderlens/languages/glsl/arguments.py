@@ -8,14 +8,17 @@ from shaderlens.builtins.variables import limit
 from shaderlens.check.context import Context
 from shaderlens.check.lvalues import access_path
 from shaderlens.diagnostics.codes import Code
+from shaderlens.diagnostics.diagnostic import first_that_applies
 from shaderlens.languages.glsl import features, state
 from shaderlens.languages.glsl.cooperative import check_buffer, check_matrix, check_product
 from shaderlens.languages.glsl.memory_semantics import check_semantics
 from shaderlens.languages.glsl.qualifiers import MEMORY
 from shaderlens.model import nodes
+from shaderlens.model.descriptions import TEMPORARY, describe
 from shaderlens.model.nodes import Call, Expression
 from shaderlens.model.symbols import Parameter
-from shaderlens.model.types import FLOAT, Opaque
+from shaderlens.model.types import DOUBLE, FLOAT, Opaque
+from shaderlens.target.feature import Feature
 from shaderlens.target.stage import Stage
 
 
@@ -37,7 +40,16 @@ def check_arguments(ctx: Context, call: Call) -> None:
                 "requires SPIR-V 1.3",
                 "it needs the target vulkan1.1 or later",
             )
+        if function.name.startswith("subgroup") and call.operands:
+            _subgroup_type(ctx, call.operands[0])
+        if function.name.startswith(("dFd", "fwidth")):
+            _derivative(ctx, call, call)
         if "InvocationInterlock" in function.name:
+            if ctx.env.get(state.used_key(function.name)):
+                ctx.error(
+                    Code.CONTROL_FLOW, call, "", f"{function.name}() must only be called once"
+                )
+            ctx.env.set(state.used_key(function.name), True)
             _require_plain_main(ctx, call, f"{function.name}()")
         if function.name == "barrier" and ctx.dialect.stage is Stage.TESSELLATION_CONTROL:
             _require_plain_main(ctx, call, "tessellation control barrier()")
@@ -94,15 +106,15 @@ def _constant(ctx: Context, call: Call, argument: Expression) -> None:
 def _cluster_size(ctx: Context, _: Call, size: Expression) -> None:
     faults = {
         "argument must be compile-time constant": not size.value,
-        "argument must be at least 1": size.value == (0,),
+        "argument must be at least 1": size.value and size.value[0] not in range(1, 2**31),
         "argument must be a power of 2": size.value and size.value[0].bit_count() > 1,
     }
-    if fault := next((fault for fault, applies in faults.items() if applies), None):
+    if fault := first_that_applies(faults):
         ctx.error(Code.ARGUMENT, size, "cluster size", fault)
 
 
 def _invocation(ctx: Context, call: Call, id: Expression) -> None:
-    if ctx.dialect.target.spirv_version < (1, 5) and ctx.dialect.is_vulkan:
+    if ctx.dialect.lacks_spirv((1, 5)) or "spirv" not in ctx.dialect.target.apis:
         _constant(ctx, call, id)
 
 
@@ -122,21 +134,27 @@ def _payload(ctx: Context, call: Call, location: Expression) -> None:
         )
 
 
-def _bias(ctx: Context, call: Call, bias: Expression) -> None:
-    if ctx.dialect.stage not in (Stage.FRAGMENT, None) and not state.mode(ctx, "in", "derivatives"):
-        ctx.error(
-            Code.WRONG_STAGE,
-            bias,
-            call.function.name,
-            "a bias needs a fragment shader or a derivative group",
-        )
+def _derivative(ctx: Context, call: Call, at: Expression) -> None:
+    has_groups = "GL_NV_compute_shader_derivatives" in ctx.dialect.extensions or state.mode(
+        ctx, "in", "derivatives"
+    )
+    if ctx.dialect.stage not in (Stage.FRAGMENT, None) and not has_groups:
+        reason = "requires a derivative_group_quads* or derivative_group_linear* layout qualifier"
+        ctx.error(Code.WRONG_STAGE, at, call.function.name, reason)
+
+
+def _subgroup_type(ctx: Context, value: Expression) -> None:
+    for kind in value.type.kinds():
+        if kind.bits != 32 and kind is not DOUBLE:
+            where = f"EXT_shader_subgroup_extended_types_{kind.category.lstrip('u')}{kind.bits}"
+            ctx.require(Feature(describe(value.type, TEMPORARY, ctx.dialect), where), value)
 
 
 def _component(ctx: Context, call: Call, component: Expression) -> None:
     _constant(ctx, call, component)
     if component.fixed_value and component.fixed_value[0] not in range(4):
         reason = "must be 0, 1, 2, or 3: component argument"
-        ctx.error(Code.ARGUMENT, component, call.function.name, reason)
+        ctx.error(Code.ARGUMENT, component, f"{call.function.name}(...)", reason)
 
 
 def _memory(ctx: Context, call: Call, memory: Expression) -> None:
@@ -185,6 +203,7 @@ def _image(ctx: Context, call: Call, image: Expression) -> None:
         if (
             image.root.qualifiers.layout.get("format") not in formats
             and image.root.qualifiers.storage != "parameter"
+            and (ctx.dialect.is_es or "Exchange" not in name)
         ):
             reason = f"only supported on image with format {' or '.join(formats)}"
             ctx.error(Code.ARGUMENT, image, name, reason)
@@ -196,7 +215,7 @@ def _require_plain_main(ctx: Context, call: Call, what: str) -> None:
         "must be in main()": not ctx.function or ctx.function.name != "main",
         "cannot be placed after a return from main()": ctx.has_returned,
     }
-    if fault := next((fault for fault, applies in faults.items() if applies), None):
+    if fault := first_that_applies(faults):
         ctx.error(Code.CONTROL_FLOW, call, "", f"{what} {fault}")
 
 
@@ -210,7 +229,7 @@ _BY_PARAMETER: dict[str, Callable[[Context, Call, Expression], None]] = {
     "committed": _constant,
     "payload": _payload,
     "callable": _payload,
-    "bias": _bias,
+    "bias": _derivative,
     "scope": check_semantics,
     "order": _constant,
     "operands": _constant,

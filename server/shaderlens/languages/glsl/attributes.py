@@ -8,7 +8,7 @@ from shaderlens.languages.glsl import features, state
 from shaderlens.model import nodes
 from shaderlens.syntax import nodes as syntax
 
-_LEAST_VALUES = {"dependency_length": 1, "iteration_multiple": 1}
+_POSITIVE = ("dependency_length", "iteration_multiple")
 _ENTRY_POINT_MODES = ("subgroup_uniform_control_flow", "maximally_reconverges")
 
 
@@ -40,6 +40,6 @@ def _read(ctx: Context, written: list[syntax.Node]) -> dict[str, int | None]:
             continue
         value = ctx.operand(arguments[0]).fixed_value if arguments else None
         attributes[name.text] = value[0] if value and type(value[0]) is int else None
-        if (attributes[name.text] or 0) < _LEAST_VALUES.get(name.text, 0):
+        if name.text in _POSITIVE and arguments and (attributes[name.text] or 0) < 1:
             ctx.error(Code.ARGUMENT, each, name.text, "must be positive")
     return attributes

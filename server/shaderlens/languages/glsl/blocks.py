@@ -52,14 +52,17 @@ def declare_block(ctx: Context, node: syntax.Block) -> nodes.Declarations:
     if not isinstance(type.base, Struct):
         ctx.bind(block.name, block)
         return nodes.Declarations(node, [])
+    has_offsets = bool(
+        written.layout.keys() & {"packing", "push_constant", "record"}
+        or state.mode(ctx, qualifiers.storage, "packing")
+    )
+    _lay_out(ctx, block, members, has_offsets)
     if is_pointee:
-        _lay_out(ctx, block, members)
         define_pointee(ctx, node.name, Variable(node.name.text, type.base, qualifiers, node.name))
         if not instance:
             return nodes.Declarations(node, [])
     if instance:
         ctx.result.asides.append(reference(instance.name, block))
-    _lay_out(ctx, block, members)
     if node.name.text.startswith("gl_"):
         declared = redeclare_block(ctx, block, node.name)
         for variable in declared:
@@ -86,7 +89,12 @@ def _block_qualifiers(ctx: Context, node: syntax.Block, written: Written) -> Qua
     for word, kind in written.words:
         if word.text in _NOT_ON_BLOCKS or kind == "precision":
             what = _NOT_ON_BLOCKS.get(word.text, "precision qualifiers")
-            ctx.error(Code.QUALIFIER, word, word.text, f"cannot use {what} on an interface block")
+            ctx.error(
+                Code.QUALIFIER,
+                word,
+                "flat/smooth/noperspective" if kind == "interpolation" else word.text,
+                f"cannot use {what} on an interface block",
+            )
     layout = placed_layout(ctx, written, storage, "block")
     if layout.get("packing") == "std430" and storage == "uniform" and "push_constant" not in layout:
         ctx.require(features.STD430_UNIFORM, written.layout_words["packing"])
@@ -169,10 +177,10 @@ def _check_member_qualifiers(
             ctx.require(features.MEMBER_OFFSET, word)
 
 
-def _lay_out(ctx: Context, block: Variable, members: list[Variable]) -> None:
+def _lay_out(ctx: Context, block: Variable, members: list[Variable], has_offsets: bool) -> None:
     storage, _, _, layout = block.qualifiers
     if storage in _IN_MEMORY:
-        _check_offsets(ctx, members, Rules(layout["packing"]))
+        _check_offsets(ctx, members, Rules(layout["packing"]), has_offsets)
         return
     if "xfb_offset" in layout:
         assign_offsets(members, layout["xfb_offset"])
@@ -196,7 +204,7 @@ def _lay_out(ctx: Context, block: Variable, members: list[Variable]) -> None:
         location = own["location"] + location_count(member.type)
 
 
-def _check_offsets(ctx: Context, members: list[Variable], rules: Rules) -> None:
+def _check_offsets(ctx: Context, members: list[Variable], rules: Rules, are_shown: bool) -> None:
     end = 0
     for member in members:
         layout = member.qualifiers.layout
@@ -213,7 +221,10 @@ def _check_offsets(ctx: Context, members: list[Variable], rules: Rules) -> None:
             ctx.error(Code.LAYOUT, member, "offset", reason)
         elif offset < end and "spirv" not in ctx.dialect.target.apis:
             ctx.error(Code.OVERLAP, member, "offset", "cannot lie in previous members")
-        end = round_up(offset, layout.get("align", 1)) + size
+        offset = round_up(offset, layout.get("align", 1))
+        is_fixed = are_shown and rules.packing in _EXPLICIT_PACKINGS
+        member.placement = {"packing": rules.packing} | ({"offset": offset} if is_fixed else {})
+        end = offset + size
 
 
 def _declare_names(

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from shaderlens.check import precision
 from shaderlens.check.context import Context
-from shaderlens.check.conversions import any_invalid, convert, specializes
+from shaderlens.check.conversions import any_invalid, convert, specializes, to_kind
 from shaderlens.diagnostics.codes import Code
 from shaderlens.languages.glsl import features
 from shaderlens.languages.glsl.cooperative import construct_matrix
@@ -90,8 +90,13 @@ def _numeric_fault(type: Numeric, arguments: list[Expression]) -> str:
 def _numeric(
     ctx: Context, node: syntax.Call, type: Numeric, arguments: list[Expression]
 ) -> Expression:
-    result = Construct(node, type, arguments, node.callee)
-    precision.join(result, arguments)
+    result = Construct(
+        node,
+        type,
+        [each if each.type.is_matrix else to_kind(each, type.kind) for each in arguments],
+        node.callee,
+    )
+    precision.join(result, [*arguments, *result.operands])
     first = arguments[0].type
     if type.is_matrix and first.is_matrix:
         ctx.require(features.MATRIX_FROM_MATRIX, node)

@@ -56,7 +56,9 @@ def construct_matrix(
     ):
         fault = "Cooperative matrix type parameters mismatch"
     elif source and (source.is_scalar or isinstance(source, Cooperative)):
-        return nodes.Construct(node, type, [to_kind(arguments[0], type.kind)], node.callee)
+        result = nodes.Construct(node, type, [to_kind(arguments[0], type.kind)], node.callee)
+        result.value = result.operands[0].fixed_value if source.is_scalar else None
+        return result
     else:
         fault = "Cooperative matrix constructor argument must be scalar or cooperative matrix"
     return ctx.reject(Code.CONSTRUCTOR, node, "constructor", fault, arguments)

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import re
-
 from shaderlens.check.context import Context
 from shaderlens.diagnostics.codes import Code
 from shaderlens.languages.glsl import features, names, state
 from shaderlens.languages.glsl.interface import check_invariant, check_vertex_counts
+from shaderlens.languages.glsl.layout_names import glslang_token
 from shaderlens.languages.glsl.layouts import (
     check_variable_layout,
     placed_layout,
@@ -80,7 +79,7 @@ def _set_defaults(ctx: Context, node: syntax.Qualification, written: Written) ->
             ctx.error(
                 Code.LAYOUT,
                 word,
-                re.sub("(local_size).*", r"\1", word.text),
+                glslang_token(word.text),
                 reason,
                 f"it was set to {earlier}",
             )

@@ -156,6 +156,7 @@ NULL_INITIALIZER = Feature("initialization with shared qualifier", "EXT_null_ini
 DYNAMIC_TEXEL_OFFSET = Feature("texel offset", "EXT_texture_offset_non_const")
 OPTIONAL_ATTACHMENT_INDEX = Feature("input_attachment_index", "EXT_optional_input_attachment_index")
 POINT_SIZE = {
-    "geom": Feature("gl_PointSize", "110 XES_geometry_point_size"),
-    **dict.fromkeys(("tesc", "tese"), Feature("gl_PointSize", "110 XES_tessellation_point_size")),
+    "geom": Feature("gl_PointSize", "XES_geometry_point_size"),
+    **dict.fromkeys(("tesc", "tese"), Feature("gl_PointSize", "XES_tessellation_point_size")),
 }
+DESCRIPTOR_SET = Feature("descriptor set", "+vulkan")

@@ -47,7 +47,7 @@ def declare_function(ctx: Context, node: syntax.Function) -> nodes.Node:
     )
     _enter(ctx, node.name, function)
     attributes = function_attributes(ctx, node)
-    for each in (*variables, Variable("", result, Qualifiers("local"), node.result)):
+    for each in variables:
         require_arithmetic(ctx, each.type, each, "function parameter")
     ctx.result.declared += variables
     if node.body is None:
@@ -123,10 +123,15 @@ def _enter(ctx: Context, word: syntax.Word, function: Function) -> None:
     name = function.name
     names.check_new_name(ctx, word)
     builtin = overloads(name, ctx.dialect)
-    hides_builtin = (
-        builtin if names.protects_builtins(ctx) else ctx.dialect.is_es and function.types in builtin
-    )
-    if hides_builtin or (ctx.in_this_scope(name) and names.shares_names_with_functions(ctx)):
+    hides_builtin = builtin and names.protects_builtins(ctx)
+    if ctx.dialect.is_es and function.types in builtin:
+        ctx.error(
+            Code.REDEFINITION,
+            word,
+            "redefinition of built-in function",
+            "not supported with this profile: es",
+        )
+    elif hides_builtin or (ctx.in_this_scope(name) and names.shares_names_with_functions(ctx)):
         ctx.error(Code.REDEFINITION, word, name, "function name is redeclaration of existing name")
     declared = names.declared_functions(ctx, name)
     earlier = next((each for each in declared if each.types == function.types), None)

@@ -57,14 +57,13 @@ def _zero(ctx: Context, variable: Variable, at: Located) -> Expression:
 
 def _check_storage(ctx: Context, variable: Variable, value: Expression) -> None:
     storage, _, flags, layout = qualifiers = variable.qualifiers
+    if variable.type.name == "rayQueryEXT":
+        reason = f"ray queries can only be initialized by using the rayQueryInitializeEXT intrinsic: {variable.name}"
+        ctx.error(Code.INITIALIZER, value, "=", reason)
     variable.initializer = value
     if storage == "const" and value.value:
         variable.value = value.value
         variable.specialized = value.specialized or "constant_id" in layout
-        if value.specialized and "constant_id" in layout:
-            ctx.error(
-                Code.NOT_CONSTANT, value, "constant_id", "the default must not be specialized"
-            )
     elif storage == "const" and ctx.is_global:
         ctx.error(
             Code.NOT_CONSTANT,

@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 from shaderlens.check.context import Context
 from shaderlens.diagnostics.codes import Code
+from shaderlens.diagnostics.diagnostic import first_that_applies
 from shaderlens.languages.glsl import features, state
 from shaderlens.languages.glsl.qualifiers import AUXILIARY, INTERPOLATION
 from shaderlens.model.descriptions import basic_name
@@ -114,38 +115,48 @@ def _vertex_input(ctx: Context, variable: Variable) -> None:
 
 def _varying(ctx: Context, variable: Variable) -> None:
     type, storage = interface_type(variable, ctx.dialect.stage), variable.qualifiers.storage
-    base = type.base
+    base, side = type.base, "fragment-shader" if storage == "in" else "vertex-shader"
     if isinstance(base, Struct):
-        ctx.require(features.STRUCT_INTERFACE, variable)
+        ctx.require(
+            features.STRUCT_INTERFACE._replace(name=f"{side} struct {storage}put"), variable
+        )
     if not ctx.dialect.is_es:
         return
     members = base.members if isinstance(base, Struct) else []
     forbidden = {
-        "an array of arrays": len(dimensions(type)) > 1,
-        "an array of structures": members and type is not base,
-        "a structure that contains an array": members and base.has_array,
-        "a structure that contains a structure": any(
+        f"array-of-array {storage}put": len(dimensions(type)) > 1,
+        f"array-of-struct {storage}put": members and type is not base,
+        f"struct {storage}put containing an array": members and base.has_array,
+        f"struct {storage}put containing structure": any(
             isinstance(each.type, Struct) for each in members
         ),
     }
-    if what := next((what for what, applies in forbidden.items() if applies), None):
-        ctx.error(Code.TYPE, variable, storage, f"cannot be {what} in ES")
+    if what := first_that_applies(forbidden):
+        ctx.error(Code.TYPE, variable, f"{side} {what}", "not supported with this profile: es")
 
 
 def _fragment_output(ctx: Context, variable: Variable) -> None:
     state.remember(ctx, state.FRAGMENT_OUTPUTS, variable)
     base, flags = variable.type.base, variable.qualifiers.flags
     forbidden = {
-        "cannot be a structure": isinstance(base, Struct),
-        "cannot be a matrix": base.is_matrix,
-        "cannot contain a double": DOUBLE in base.kinds(),
-        "cannot be an array of arrays in ES": ctx.dialect.is_es
-        and len(dimensions(variable.type)) > 1,
-        "can't use auxiliary qualifier on a fragment output": flags & AUXILIARY,
-        "can't use interpolation qualifier on a fragment output": flags & INTERPOLATION,
+        ("out", "cannot be a structure"): isinstance(base, Struct),
+        ("out", "cannot be a matrix"): base.is_matrix,
+        ("out", "cannot contain a double, int64, or uint64"): any(
+            kind.bits == 64 for kind in base.kinds()
+        ),
+        (
+            "fragment-shader array-of-array output",
+            "not supported with this profile: es",
+        ): ctx.dialect.is_es and len(dimensions(variable.type)) > 1,
+        ("centroid/sample/patch", "can't use auxiliary qualifier on a fragment output"): flags
+        & AUXILIARY,
+        (
+            "flat/smooth/noperspective",
+            "can't use interpolation qualifier on a fragment output",
+        ): flags & INTERPOLATION,
     }
-    if reason := next((reason for reason, applies in forbidden.items() if applies), None):
-        ctx.error(Code.TYPE, variable, "out", reason)
+    if fault := first_that_applies(forbidden):
+        ctx.error(Code.TYPE, variable, *fault)
 
 
 _BY_STAGE: dict[tuple[Stage | None, str], Callable[[Context, Variable], None]] = {

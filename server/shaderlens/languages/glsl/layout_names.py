@@ -37,6 +37,7 @@ _TOKENS = {
     "index": "index layout qualifier on fragment output",
     **dict.fromkeys(("xfb_buffer", "xfb_stride", "xfb_offset"), "transform feedback qualifier"),
 }
+_FAMILIES = {"local_size": "local_size", "blend_support": "blend equation"}
 _TOO_LARGE = {
     "index": "value must be 0 or 1",
     "max_vertices": "too large, must be less than gl_MaxGeometryOutputVertices",
@@ -82,7 +83,13 @@ def read_layout(ctx: Context, node: syntax.Layout) -> Iterator[tuple[str, Any, s
             _report_unknown(ctx, word, argument is not None, entry)
             continue
         name = word.text.lower()
-        ctx.require(Feature(_TOKENS.get(name, name), entry.where), word)
+        ctx.require(
+            Feature(
+                "image load-store format" if entry.key == "format" else _TOKENS.get(name, name),
+                entry.where,
+            ),
+            word,
+        )
         value = _value(ctx, name, argument) if argument else name
         if value is not None:
             yield entry.key, value, word
@@ -125,7 +132,7 @@ def _value(ctx: Context, name: str, argument: syntax.Node) -> int | None:
         ctx.error(
             Code.RESOURCE_LIMIT,
             node,
-            name,
+            glslang_token(name),
             _TOO_LARGE.get(name, f"{name} is too large"),
             f"the limit is {most}",
         )
@@ -145,3 +152,7 @@ def _range(ctx: Context, name: str) -> tuple[int, int]:
         return 0, limit(f"gl_MaxMeshOutput{name[4:].title()}EXT", ctx.dialect)
     least, most = _RANGES.get(name, (0, 2**31 - 1))
     return least, limit(most, ctx.dialect) if isinstance(most, str) else most
+
+
+def glslang_token(name: str) -> str:
+    return next((token for prefix, token in _FAMILIES.items() if name.startswith(prefix)), name)

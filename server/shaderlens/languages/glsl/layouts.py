@@ -8,7 +8,7 @@ from shaderlens.builtins.variables import limit
 from shaderlens.check.context import Context
 from shaderlens.diagnostics.codes import Code
 from shaderlens.languages.glsl import features, state
-from shaderlens.languages.glsl.layout_names import layout_name
+from shaderlens.languages.glsl.layout_names import glslang_token, layout_name
 from shaderlens.languages.glsl.qualifiers import Written
 from shaderlens.model.symbols import Variable
 from shaderlens.model.types import (
@@ -30,6 +30,41 @@ _WRONG_PLACE = {
     "member": "cannot apply to a member of a block",
     "default": "cannot declare a default, use a full declaration",
 }
+# glslang's words for a key in the wrong place or, with no place, on the wrong storage.
+_LOGGED = {
+    **{
+        (
+            key,
+            "default",
+        ): "'location/component/index' : cannot declare a default, use a full declaration"
+        for key in ("location", "component", "index")
+    },
+    **{
+        (
+            key,
+            "default",
+        ): "'layout qualifier' : cannot use offset or align qualifiers in a default qualifier declaration (declaration with no type)"
+        for key in ("offset", "align")
+    },
+    **{
+        (key, ""): "'layout' : matrix or packing qualifiers can only be used on a uniform or buffer"
+        for key in ("matrix", "packing")
+    },
+    **{
+        (key, ""): "'layout' : offset/align can only be used on a uniform or buffer"
+        for key in ("offset", "align")
+    },
+    ("binding", "default"): "cannot declare a default, include a type or full declaration",
+    ("binding", "member"): "requires block, or sampler/image, or atomic-counter type",
+    ("buffer_reference", "default"): "cannot declare a default, can only be used on a block",
+    ("buffer_reference", ""): "can only be used with buffer",
+    ("location", ""): "can only apply to uniform, buffer, in, or out storage qualifiers",
+    ("matrix", "variable"): "'layout' : cannot specify matrix layout on a variable declaration",
+    ("packing", "variable"): "'layout' : cannot specify packing on a variable declaration",
+    ("offset", "block"): "only applies to block members, not blocks",
+    ("record", ""): "'shaderRecordNV' : can only be used with a buffer",
+    ("stream", ""): "can only be used on an output",
+}
 _ONLY_ON = {
     "origin_upper_left": "gl_FragCoord",
     "pixel_center_integer": "gl_FragCoord",
@@ -43,17 +78,26 @@ def placed_layout(ctx: Context, written: Written, storage: str, place: str) -> d
     for key, word in written.layout_words.items():
         entry = layout_name(word.text, ctx.dialect)
         assert entry is not None
-        if storage not in entry.storages and ctx.dialect.stage:
-            reason = "can only apply to " + " or ".join(f"'{each}'" for each in entry.storages)
-        elif place not in entry.places:
-            standalone = entry.places == ["default"]
+        token = glslang_token(word.text)
+        if place not in entry.places:
             reason = (
-                "can only apply to a standalone qualifier" if standalone else _WRONG_PLACE[place]
+                "can only apply to a standalone qualifier"
+                if entry.places == ["default"]
+                else _WRONG_PLACE[place]
             )
-        else:
+        elif storage in entry.storages or not ctx.dialect.stage:
             kept[key] = written.layout[key]
             continue
-        ctx.error(Code.LAYOUT, word, word.text, reason)
+        elif key == "primitive":
+            reason = {"in": "cannot apply to input", "out": "cannot apply to 'out'"}.get(
+                storage, f"cannot apply to: {storage}"
+            )
+        else:
+            reason = "can only apply to " + " or ".join(f"'{each}'" for each in entry.storages[:3])
+        logged = _LOGGED.get(
+            (key, place if place not in entry.places else ""), f"'{token}' : {reason}"
+        )
+        ctx.error(Code.LAYOUT, word, word.text, reason, logged=logged)
     return kept
 
 
@@ -62,6 +106,8 @@ def check_variable_layout(ctx: Context, variable: Variable) -> None:
     for key, name in _ONLY_ON.items():
         if key in layout and not variable.name.startswith(name):
             ctx.error(Code.LAYOUT, variable, layout[key], f"can only apply to {name}")
+    if layout.get("set"):
+        ctx.require(features.DESCRIPTOR_SET, variable)
     if "constant_id" in layout:
         _check_constant_id(ctx, variable)
     if storage in ("uniform", "buffer") and variable.type.base is not ERROR:

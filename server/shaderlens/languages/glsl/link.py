@@ -33,7 +33,13 @@ _NEEDED_MODES = {
     Stage.TESSELLATION_CONTROL: {"out vertices": "an output layout(vertices=...)"},
     Stage.TESSELLATION_EVALUATION: {"in primitive": "an input layout primitive"},
 }
-_EXCLUSIVE = (("gl_FragColor", "gl_FragData"), ("gl_ClipDistance", "gl_ClipVertex"))
+_EXCLUSIVE = {
+    ("gl_FragColor", "gl_FragData"): "Cannot use both gl_FragColor and gl_FragData",
+    (
+        "gl_ClipDistance",
+        "gl_ClipVertex",
+    ): "Can only use one of gl_ClipDistance or gl_ClipVertex (gl_ClipDistance is preferred)",
+}
 
 
 class Linker:
@@ -118,11 +124,11 @@ class Linker:
                 )
 
     def _check_interface(self) -> Iterator[Problem]:
-        for one, other in _EXCLUSIVE:
+        for (one, other), reason in _EXCLUSIVE.items():
             if self._is_used(one) and self._is_used(other):
-                yield self._at_use(other, f"Cannot use both {one} and {other}")
+                yield self._at_use(other, reason)
         outputs = self._values.get(state.FRAGMENT_OUTPUTS, ())
-        for name in _EXCLUSIVE[0]:
+        for name in ("gl_FragColor", "gl_FragData"):
             if self._is_used(name) and any(self._is_used(each.name) for each in outputs):
                 yield self._at_use(
                     name, "Cannot use gl_FragColor or gl_FragData when using user-defined outputs"
@@ -138,6 +144,27 @@ class Linker:
             for extra in self._values.get(key, ())[1:]:
                 yield self._at_declaration(extra, f"Only one {what} block is allowed per stage")
         yield from self._check_strides()
+        if len(self._values.get(state.SHARED_FORMS, ())) > 1:
+            yield Problem(
+                Code.LINK,
+                0,
+                1,
+                "shared",
+                "cannot mix use of shared variables inside and outside blocks",
+            )
+        yield from self._check_derivative_group()
+
+    def _check_derivative_group(self) -> Iterator[Problem]:
+        group = self._values.get(f"{state.MODE}in derivatives")
+        x, y, z = (self._values.get(f"{state.MODE}in local_size_{axis}", 1) for axis in "xyz")
+        is_fixed = not any(f"{state.MODE}in local_size_{axis}_id" in self._values for axis in "xyz")
+        if group and is_fixed and (x % 2 or y % 2 if "quads" in group else x * y * z % 4):
+            needs = (
+                "local_size_x and local_size_y to be multiple of two"
+                if "quads" in group
+                else "total group size to be multiple of four"
+            )
+            yield Problem(Code.LINK, 0, 1, group, f"requires {needs}")
 
     def _check_strides(self) -> Iterator[Problem]:
         for buffer in range(limit("gl_MaxTransformFeedbackBuffers", self._dialect)):

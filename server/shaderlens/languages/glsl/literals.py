@@ -54,7 +54,7 @@ def number(ctx: Context, node: syntax.Number) -> Expression:
     try:
         type, value, feature = _read(node.text)
     except ValueError as fault:
-        return ctx.reject(Code.LITERAL, node, node.text[:40], str(fault))
+        return ctx.reject(Code.LITERAL, node, node.text[:40], str(fault), logged=f"'' : {fault}")
     if feature:
         ctx.require(feature, node)
     result = Literal(node, type, (), node)

@@ -29,7 +29,7 @@ class _Claim(NamedTuple):
 def check_location(ctx: Context, variable: Variable) -> None:
     storage, _, _, layout = variable.qualifiers
     type = interface_type(variable, ctx.dialect.stage)
-    if storage.startswith(("rayPayload", "callableData")) and "location" in layout:
+    if storage.startswith(("rayPayload", "callableData", "tileImage")) and "location" in layout:
         key = f"#location {storage[0]} {layout['location']}"
         if ctx.env.get(key):
             ctx.error(
@@ -51,7 +51,7 @@ def check_location(ctx: Context, variable: Variable) -> None:
         _require_location_feature(ctx, variable)
     if located:
         for member in located:
-            _claim(ctx, member.redeclared(member.type, member.qualifiers, variable), member.type)
+            _claim(ctx, member, member.type)
     elif "location" in layout:
         _claim(ctx, variable, type)
     elif storage == "uniform":

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from shaderlens.check.context import Context
 from shaderlens.diagnostics.codes import Code
+from shaderlens.diagnostics.diagnostic import first_that_applies
 from shaderlens.model.nodes import Call, Expression
 
 _ACQUIRE, _RELEASE, _BOTH = 0x2, 0x4, 0x8
@@ -21,9 +22,7 @@ def check_semantics(ctx: Context, call: Call, _: Expression) -> None:
         faults = _faults(name, given.get(f"storage{suffix}", 0), given.get(f"sem{suffix}", 0))
         if suffix == "Unequal":
             faults |= _unequal_faults(given)
-        if f"sem{suffix}" in given and (
-            fault := next((each for each, applies in faults.items() if applies), None)
-        ):
+        if f"sem{suffix}" in given and (fault := first_that_applies(faults)):
             ctx.error(Code.ARGUMENT, call, name, fault)
             return
 

@@ -171,5 +171,9 @@ def protects_builtins(ctx: Context) -> bool:
 
 
 def check_point_size(ctx: Context, word: Word) -> None:
-    if word.text == "gl_PointSize" and ctx.dialect.stage in features.POINT_SIZE:
+    if (
+        word.text == "gl_PointSize"
+        and ctx.dialect.is_es
+        and ctx.dialect.stage in features.POINT_SIZE
+    ):
         ctx.require(features.POINT_SIZE[ctx.dialect.stage], word)

@@ -12,6 +12,7 @@ from shaderlens.languages.glsl.qualifiers import AUXILIARY, MEMORY
 from shaderlens.model.symbols import Variable
 from shaderlens.model.types import Array, Struct, Type, is_unsized, sized_like
 from shaderlens.source.text import Located
+from shaderlens.target.extensions import available_extensions
 
 _SIZE_LIMITS = {
     "gl_TexCoord": "gl_MaxTextureCoords",
@@ -71,9 +72,20 @@ def _builtin(ctx: Context, old: Variable, new: Variable) -> Variable:
         ctx.error(Code.REDECLARATION, new, "redeclaration", reason)
     elif name in (*_FRAGMENT_SETTINGS, *_SEPARABLE) and is_first and state.is_used(ctx, name):
         ctx.error(Code.REDECLARATION, new, name, "cannot redeclare after use")
-    elif name in _FRAGMENT_SETTINGS and not is_first and old.qualifiers.layout not in ({}, layout):
-        reason = f"cannot redeclare with different qualification: {name}"
+    elif (
+        name in _FRAGMENT_SETTINGS
+        and not is_first
+        and layout != old.qualifiers.layout
+        and (layout or name == "gl_FragCoord")
+    ):
+        reason = (
+            f"cannot redeclare with different qualification: {name}"
+            if name == "gl_FragCoord"
+            else f"all redeclarations must use the same depth layout on {name}"
+        )
         ctx.error(Code.REDECLARATION, new, "redeclaration", reason)
+    if "depth" in layout:
+        state.set_mode(ctx, "out", "depth", layout["depth"])
     return _requalified(ctx, old, new)
 
 
@@ -81,7 +93,9 @@ def _requalified(ctx: Context, old: Variable, new: Variable) -> Variable:
     _check_type(ctx, old.type, new)
     check_builtin_size(ctx, old.name, new.type.length, new)
     flags = old.qualifiers.flags | new.qualifiers.flags
-    qualifiers = old.qualifiers._replace(flags=flags, layout=new.qualifiers.layout)
+    qualifiers = old.qualifiers._replace(
+        flags=flags, layout=new.qualifiers.layout or old.qualifiers.layout
+    )
     return old.redeclared(sized_like(old.type, new.type), qualifiers, new)
 
 
@@ -138,7 +152,13 @@ def _original_members(ctx: Context, block: str, storage: str, old: object) -> li
     if isinstance(old, Variable):
         base = old.type.base
         fits = isinstance(base, Struct) and (base.name, old.qualifiers.storage) == (block, storage)
-        return block_members(block, ctx.dialect) if fits else []
+        return (
+            block_members(
+                block, ctx.dialect.with_extensions(frozenset(available_extensions(ctx.dialect)))
+            )
+            if fits
+            else []
+        )
     if block == _LEGACY_BLOCK:
         candidates = ["gl_Color", "gl_SecondaryColor", "gl_TexCoord", "gl_FogFragCoord"]
     else:

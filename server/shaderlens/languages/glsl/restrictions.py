@@ -69,7 +69,12 @@ def _whole_object(ctx: Context, node: Expression, operand: Expression, symbol: s
     elif is_unsized(type):
         ctx.error(Code.OPERANDS, node, symbol, "can't use with an array that has no size")
     elif type.has_array:
-        ctx.require(features.ARRAY_OBJECTS._replace(name=f"'{symbol}' on arrays"), node)
+        ctx.require(
+            features.ARRAY_OBJECTS._replace(
+                name="array comparison" if symbol in ("==", "!=") else "array assignment"
+            ),
+            node,
+        )
 
 
 def _assignment(ctx: Context, node: nodes.Assign) -> None:
@@ -167,6 +172,8 @@ def _swizzle(ctx: Context, node: nodes.Swizzle) -> None:
 
 
 def _jump(ctx: Context, node: nodes.Jump) -> None:
+    if node.value:
+        require_arithmetic(ctx, node.value.type, node.value, "return")
     if node.keyword == "discard":
         ctx.require(features.DISCARD, node)
 

@@ -8,6 +8,7 @@ from shaderlens.diagnostics.codes import Code
 from shaderlens.languages.glsl import features, names
 from shaderlens.languages.glsl.cooperative import matrix_type
 from shaderlens.languages.glsl.qualifiers import Written, read_qualifiers
+from shaderlens.model.descriptions import basic_name
 from shaderlens.model.nodes import Expression
 from shaderlens.model.symbols import HIGHP, LOWP, MEDIUMP, PRECISION_NAMES, Qualifiers, Variable
 from shaderlens.model.types import (
@@ -222,7 +223,7 @@ def precision_statement(ctx: Context, node: syntax.DefaultPrecision) -> None:
         reason = (
             "cannot apply precision statement to this type; use 'float', 'int' or a sampler type"
         )
-        ctx.error(Code.PRECISION, node.type, type.name, reason)
+        ctx.error(Code.PRECISION, node.type, basic_name(type), reason)
 
 
 def require_arithmetic(ctx: Context, type: Type, at: Located, token: str) -> None:

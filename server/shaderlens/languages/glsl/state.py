@@ -14,6 +14,7 @@ from shaderlens.target.stage import Stage
 BODY = "#body "
 MODE = "#layout "
 FRAGMENT_OUTPUTS = "#outputs"
+SHARED_FORMS = "#shared forms"
 RECORDS = "#shader records"
 PUSH_CONSTANTS = "#push constants"
 REQUESTED = "#extensions"

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from shaderlens.check.context import Context
 from shaderlens.diagnostics.codes import Code
-from shaderlens.languages.glsl import features, layouts, names
+from shaderlens.languages.glsl import features, layouts, names, state
 from shaderlens.languages.glsl.initializers import initialize
 from shaderlens.languages.glsl.interface import check_interface, check_invariant, check_per_vertex
 from shaderlens.languages.glsl.locations import check_location
@@ -22,7 +22,7 @@ from shaderlens.model import nodes
 from shaderlens.model.descriptions import basic_name
 from shaderlens.model.program import is_per_vertex
 from shaderlens.model.symbols import Qualifiers, Storage, Variable
-from shaderlens.model.types import ERROR, Opaque, Pointer, Struct, Type, element_count
+from shaderlens.model.types import ERROR, Opaque, Pointer, Struct, Type, element_count, is_block
 from shaderlens.source.text import Located
 from shaderlens.syntax import nodes as syntax
 from shaderlens.target.stage import Stage
@@ -65,7 +65,9 @@ def storage_of(ctx: Context, written: Written) -> Storage:
 
 def check_memory_qualifiers(ctx: Context, written: Written, type: Type) -> None:
     word, base = written.first("memory"), type.base
-    is_image = isinstance(base, Pointer) or (isinstance(base, Opaque) and base.family == "image")
+    is_image = isinstance(base, Pointer) or (
+        isinstance(base, Opaque) and (base.family == "image" or "nonprivate" in written.flags)
+    )
     is_in_memory = written.storage not in (
         "",
         "const",
@@ -161,6 +163,11 @@ def _check(ctx: Context, variable: Variable) -> None:
 
 def check_global(ctx: Context, variable: Variable) -> None:
     """What holds for a block as for any other variable."""
+    if variable.qualifiers.storage == "shared":
+        ctx.env.set(
+            state.SHARED_FORMS,
+            frozenset((*state.recalled(ctx, state.SHARED_FORMS), is_block(variable.type))),
+        )
     check_per_vertex(ctx, variable)
     layouts.check_variable_layout(ctx, variable)
     check_location(ctx, variable)

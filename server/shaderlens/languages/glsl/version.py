@@ -6,6 +6,7 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
+from shaderlens.diagnostics.diagnostic import first_that_applies
 from shaderlens.preprocess.macros import Macro, object_macro
 from shaderlens.target.dialect import DESKTOP_VERSIONS, ES_VERSIONS, Dialect
 from shaderlens.target.extensions import available_extensions
@@ -69,7 +70,7 @@ def parse_version(arguments: str) -> Version:
         ),
         "only version 300, 310, and 320 support the es profile": profile == "es" != usual,
     }
-    fault = next((reason for reason, applies in faults.items() if applies), "")
+    fault = first_that_applies(faults) or ""
     return Version(number, usual if fault or not profile else profile, fault)
 
 

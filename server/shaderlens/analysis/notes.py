@@ -1,0 +1,62 @@
+"""Other places that explain a diagnostic: an earlier declaration, or the macros that made it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from shaderlens.diagnostics.codes import Code
+from shaderlens.diagnostics.diagnostic import Note, Problem
+from shaderlens.languages.glsl.link import Part
+from shaderlens.model.nodes import Definition
+from shaderlens.preprocess.output import Output
+from shaderlens.preprocess.tokens import IDENTIFIER
+from shaderlens.source.text import Span
+
+
+def notes_for(problem: Problem, base: int, parts: list[Part], output: Output) -> tuple[Note, ...]:
+    start, end = base + problem.start, base + problem.end
+    span, _ = output.map.span(start, end)
+    earlier = (
+        _earlier_declaration(problem.token, start, parts, output)
+        if problem.code is Code.REDEFINITION
+        else ()
+    )
+    return (*_macros(span, output.text[start:end].split(), output), *earlier)
+
+
+def _earlier_declaration(name: str, before: int, parts: list[Part], output: Output) -> list[Note]:
+    places = [
+        base + each.start
+        for base, checked in parts
+        for each in checked.declared
+        if each.name == name
+    ]
+    places += [
+        base + each.start
+        for base, checked in parts
+        for each in checked.items
+        if isinstance(each, Definition) and each.function.name == name
+    ]
+    latest = sorted(place for place in places if place < before)[-1:]
+    return [
+        Note(output.map.span(at, at + len(name))[0], "the earlier declaration") for at in latest
+    ]
+
+
+def _macros(span: Span, made: list[str], output: Output) -> Iterator[Note]:
+    """From the macro that was invoked to the one whose body has the first offending token."""
+    written = IDENTIFIER.match(span.source.text, span.start)
+    if written is None or not made or made[0].startswith(written[0]):
+        return
+    chains, seen = [[written[0]]], set()
+    for chain in chains:
+        if chain[-1] in seen or chain[-1] not in output.definitions:
+            continue
+        seen.add(chain[-1])
+        body = [token.text for token in output.definitions[chain[-1]][0].body]
+        if made[0] in body:
+            yield from (
+                Note(output.definitions[name][1], f"in the expansion of `{name}`") for name in chain
+            )
+            return
+        chains += [[*chain, word] for word in body]

@@ -1,0 +1,35 @@
+"""`shaderlens explain`."""
+
+from argparse import Namespace
+from textwrap import fill
+
+from shaderlens.cli.main import CLEAN, complain
+from shaderlens.diagnostics.explanations import explanations
+from shaderlens.diagnostics.suggest import did_you_mean
+
+_WIDTH = 100
+
+
+def run(arguments: Namespace) -> int:
+    known, wanted = explanations(), arguments.code
+    if wanted and wanted not in known:
+        return complain(
+            f"{wanted}: there is no such code; {did_you_mean(wanted, known) or 'leave it out to see all'}"
+        )
+    sections = (
+        []
+        if wanted
+        else [
+            "# Diagnostics",
+            "This page is the output of `shaderlens explain`. Each example is a part of a fragment shader of\nversion 450.",
+        ]
+    )
+    for code, (text, example) in known.items():
+        if wanted in (None, code):
+            sections += [
+                f"## {code}",
+                fill(text, _WIDTH),
+                *([f"```glsl\n{example}\n```"] if example else []),
+            ]
+    print("\n\n".join(sections))
+    return CLEAN

@@ -1,0 +1,24 @@
+"""What each code means. An example is a part of a fragment shader of version 450."""
+
+from __future__ import annotations
+
+import os
+from typing import NamedTuple
+
+from shaderlens.diagnostics.codes import Code
+
+
+class Explanation(NamedTuple):
+    text: str
+    example: str
+
+
+def explanations() -> dict[Code, Explanation]:
+    with open(
+        os.path.join(os.path.dirname(__file__), "explanations.txt"), encoding="utf-8"
+    ) as file:
+        entries = [entry.splitlines() for entry in f"\n{file.read()}".split("\n= ")[1:]]
+    return {
+        Code(code): Explanation(text, "\n".join(line.strip() for line in example))
+        for code, text, *example in entries
+    }
