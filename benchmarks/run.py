@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import compileall
 import random
 import subprocess
 import sys
@@ -12,6 +13,7 @@ from pathlib import Path
 from statistics import median, quantiles
 from time import perf_counter
 
+import shaderlens
 from editor import Editor
 from reference import Glslang
 from workload import shader
@@ -63,6 +65,7 @@ def compiling(lines: int) -> Row:
 
 
 def main() -> None:
+    compileall.compile_dir(Path(shaderlens.__file__).parent, quiet=1)  # As installing does.
     glslang = Glslang()
     rows = [row for lines in (300, 1_000, 10_000) for row in editing(lines, glslang)]
     rows += [compiling(lines) for lines in (100, 1_000)]

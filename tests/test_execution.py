@@ -88,10 +88,15 @@ def test_folding_gives_what_running_gives(first):
         ("o[0] = 5; o[1] = atomicCompSwap(o[0], 5, 8) + atomicAdd(o[0], 1);", [9, 13]),
         ("o[0] = o.length(); o[1] = SIZE * 2;", [2, 6]),
         ("int a[SIZE]; a[SIZE - 1] = 4; o[0] = a.length(); o[1] = a[2];", [3, 4]),
+        ("int8_t n = int8_t(-2); o[0] = bitCount(n); o[1] = bitfieldReverse(n);", [7, 127]),
+        ("uint8_t n = uint8_t(200); o[0] = int(n); o[1] = int(int8_t(n));", [200, -56]),
+        ("int64_t n = -3l << 33; o[0] = unpack32(n).y; o[1] = int(n / (1l << 32));", [-6, -6]),
+        ("float16_t h = 2049.0hf; o[0] = int(h); o[1] = int(uint16_t(SIZE) - 4us);", [2048, 65535]),
     ],
 )
 def test_operations_that_cannot_be_folded(statements, expected):
     text = f"""#version 450
+    #extension GL_EXT_shader_explicit_arithmetic_types : require
     layout(constant_id = 1) const int SIZE = 3;
     buffer B {{ int o[]; }};
     void main() {{ {statements} }}"""

@@ -27,7 +27,7 @@ def tokens(text, **options):
         ),
         ("#if 1 + 2 * 3 == 7 && -7 / 2 == -3 && (1 || 1 / 0)\na\n#endif", "a"),
         ("#define A\n#undef A\n#ifndef A\na\n#endif", "a"),
-        ("__LINE__\n#line 40 7\n__LINE__ __FILE__ __VERSION__", "2 40 7 450"),
+        ("__LINE__\n#line 40 7\n__LINE__ __FILE__ __VERSION__", "2 # line 40 7 40 7 450"),
     ],
 )
 def test_expansion(text, expected):

@@ -10,7 +10,7 @@ from weakref import WeakValueDictionary
 from shaderlens.analysis.result import Analysis
 from shaderlens.check.context import DIALECT, Checked
 from shaderlens.diagnostics.codes import Code
-from shaderlens.incremental.environment import Environment, Memo
+from shaderlens.incremental.environment import Environment, Memo, State
 from shaderlens.incremental.pieces import recut
 from shaderlens.languages.glsl import state, version
 from shaderlens.languages.glsl.language import check_chunk, plain_words
@@ -61,6 +61,7 @@ class Analyzer:
         self.consulted: frozenset[str] = frozenset()
         """The keys of the files that the newest analysis looked for."""
         self._preprocessor = Preprocessor(provider, options.include_paths, options.preamble)
+        self._origin = State()
         self._sections: list[_Section] = []
         self._declarations: WeakValueDictionary[Chunk, _Declaration] = WeakValueDictionary()
 
@@ -74,7 +75,7 @@ class Analyzer:
         values: dict[str, object] = {DIALECT: dialect}
         if any(diagnostic.code is Code.INCLUDE for diagnostic in output.diagnostics):
             values[state.INCOMPLETE] = True
-        env = Environment(values)
+        env = Environment(self._origin, values)
         parts: list[Part] = []
         base = 0
         for section in self._sections:
@@ -85,7 +86,7 @@ class Analyzer:
                     yield None
                 parts.append((base + offset, trace.result))
             base += len(section.text)
-        yield Analysis(source, self.options, output, parts, values)
+        yield Analysis(source, self.options, output, parts, env.values)
 
     def _prepare(self, source: Source) -> tuple[Output, Dialect]:
         stage, target = self.options.stage, self.options.target

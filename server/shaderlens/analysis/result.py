@@ -8,6 +8,7 @@ from functools import cached_property
 from operator import itemgetter
 from typing import Any
 
+from shaderlens.analysis.cascades import without_cascades
 from shaderlens.analysis.notes import notes_for
 from shaderlens.analysis.programs import assemble
 from shaderlens.builtins.functions import function_names
@@ -127,27 +128,25 @@ class Analysis:
         return None
 
     def _checker_diagnostics(self, is_whole: bool) -> Iterator[Diagnostic]:
-        explained = 0
+        output = self.preprocessed
         # What a header lacks, the file that includes it may declare.
         is_header = not self.dialect.stage and state.HAS_VERSION not in self.values
-        for base, checked in self.parts:
-            for problem in checked.problems:
-                is_unknown = problem.code in (Code.UNDECLARED, Code.NO_OVERLOAD)
-                if is_unknown and not problem.help and explained < _MAX_EXPLAINED:
-                    problem = problem._replace(
-                        help=did_you_mean(problem.token, self._names(checked))
-                    )
-                if is_unknown and is_header:
-                    problem = problem._replace(severity="warning")
-                elif is_whole and problem.code is Code.UNSUPPORTED:
-                    problem = problem._replace(severity="error")
-                diagnostic = self.preprocessed.map.place(problem, base)
-                if explained < _MAX_EXPLAINED:
-                    diagnostic = diagnostic._replace(
-                        notes=notes_for(problem, base, self.parts, self.preprocessed)
-                    )
-                explained += 1
-                yield diagnostic
+        faulty = [part for part in self.parts if part[1].problems]
+        for count, (base, checked, problem) in enumerate(without_cascades(faulty, output.text)):
+            is_unknown = problem.code in (Code.UNDECLARED, Code.NO_OVERLOAD)
+            if is_unknown and is_header:
+                problem = problem._replace(severity="warning")
+            elif is_whole and problem.code is Code.UNSUPPORTED:
+                problem = problem._replace(severity="error")
+            diagnostic = output.map.place(problem, base)
+            if count < _MAX_EXPLAINED:
+                help = problem.help or (
+                    did_you_mean(problem.token, self._names(checked)) if is_unknown else ""
+                )
+                diagnostic = diagnostic._replace(
+                    help=help, notes=notes_for(problem, base, self.parts, output)
+                )
+            yield diagnostic
 
     def _severity_of_lack(self, is_whole: bool, found: list[Diagnostic]) -> Severity | None:
         is_unread = any(each.code in _HIDING for each in found) or has_errors(

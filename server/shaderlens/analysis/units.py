@@ -31,7 +31,7 @@ def stages_of(units: list[Analysis]) -> dict[Stage, list[Analysis]]:
 
 
 def link_errors(units: list[Analysis], checks_interfaces: bool) -> list[str]:
-    """In glslang's words. `checks_interfaces` also matches each stage's inputs to the outputs before."""
+    """In glslang's words. `checks_interfaces` also matches inputs to the outputs before."""
     stages = stages_of(units)
     errors = []
     for stage, group in stages.items():
@@ -63,7 +63,10 @@ def _within(group: list[Analysis]) -> Iterator[str]:
             elif key.startswith(state.BODY):
                 if key == state.body_key(unit.linker.entry):
                     yield "can't handle multiple entry points per stage"
-                reason = "Multiple function bodies in multiple compilation units for the same signature in the same stage"
+                reason = (
+                    "Multiple function bodies in multiple compilation units for the same"
+                    " signature in the same stage"
+                )
                 yield f"{reason}: {key.removeprefix(state.BODY)}"
         merged |= unit.values
     first = group[0]

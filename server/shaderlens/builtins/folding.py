@@ -10,6 +10,7 @@ from shaderlens.model.arithmetic import componentwise, divide, dot
 from shaderlens.model.symbols import Function, Scalar, Value
 from shaderlens.model.types import Numeric
 
+_OF_32_BITS = ("bitCount", "bitfieldReverse", "bitfieldInsert", "bitfieldExtract")
 _INFINITE_AT = {("log", 0), ("log2", 0), ("atanh", -1), ("atanh", 1)}
 
 
@@ -17,6 +18,8 @@ def fold(function: Function, values: list[Value | None]) -> Value | None:
     known = [value for value in values if value]
     name, result = function.name, function.result
     if len(known) < len(values) or not isinstance(result, Numeric):
+        return None
+    if name in _OF_32_BITS and any(kind.bits != 32 for kind in function.types[0].kinds()):
         return None
     if name in _EACH:
         value = componentwise(lambda *scalars: _total(name, *scalars), *known)
@@ -130,6 +133,8 @@ _EACH: dict[str, Callable[..., Scalar]] = {
     "floatBitsToUint": _bits_of,
     "intBitsToFloat": _float_of,
     "uintBitsToFloat": _float_of,
+    **dict.fromkeys(("doubleBitsToInt64", "doubleBitsToUint64"), lambda x: _bits_of(x, 64)),
+    **dict.fromkeys(("int64BitsToDouble", "uint64BitsToDouble"), lambda x: _float_of(x, 64)),
     "bitCount": lambda x: (x % 2**32).bit_count(),
     "findLSB": lambda x: (x & -x).bit_length() - 1,
     "findMSB": lambda x: (~x if x < 0 else x).bit_length() - 1,

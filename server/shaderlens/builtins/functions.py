@@ -35,7 +35,7 @@ from shaderlens.model.types import (
     numeric,
 )
 from shaderlens.target.dialect import Dialect
-from shaderlens.target.gate import gate
+from shaderlens.target.gate import is_open
 from shaderlens.target.tables import expand_braces, gated_rows
 
 _KINDS = {
@@ -89,8 +89,8 @@ def _available(name: str, dialect: Dialect) -> Overloads:
         kind for kind in KINDS if kind not in ARITHMETIC or ARITHMETIC[kind].is_in(dialect)
     )
     for where, row in _index()[name]:
-        for function in _expand(name, where, row, kinds) if gate(where).allows(dialect) else ():
-            if function.builtin and gate(function.builtin.where).allows(dialect):
+        for function in _expand(name, where, row, kinds) if is_open(where, dialect) else ():
+            if function.builtin and is_open(function.builtin.where, dialect):
                 found.setdefault(function.types, function)
     return found
 

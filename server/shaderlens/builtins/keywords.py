@@ -19,7 +19,7 @@ from shaderlens.model.types import (
     numeric,
 )
 from shaderlens.target.dialect import Dialect
-from shaderlens.target.gate import gate
+from shaderlens.target.gate import is_open
 from shaderlens.target.tables import expand_braces, gated_rows
 
 TEXEL_KINDS = {"": FLOAT, "i": INT, "u": UINT, "i64": INT64, "u64": UINT64}
@@ -63,7 +63,7 @@ def keyword_gates() -> dict[str, tuple[str, str]]:
 def keywords(dialect: Dialect) -> dict[str, bool]:
     """The words that cannot be names: true if they have a use, false if only reserved."""
     gates = keyword_gates()
-    allowed = {words: gate(words).allows(dialect) for pair in {*gates.values()} for words in pair}
+    allowed = {words: is_open(words, dialect) for pair in {*gates.values()} for words in pair}
     return {
         word: allowed[where]
         for word, (where, reserved) in gates.items()

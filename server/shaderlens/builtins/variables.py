@@ -9,7 +9,7 @@ from shaderlens.builtins.keywords import builtin_type
 from shaderlens.model.symbols import HIGHP, PRECISION_NAMES, Qualifiers, Variable
 from shaderlens.model.types import Array, Struct, Type
 from shaderlens.target.dialect import Dialect
-from shaderlens.target.gate import gate
+from shaderlens.target.gate import is_open
 from shaderlens.target.tables import expand_braces, gated_rows
 
 PER_VERTEX = "gl_PerVertex"
@@ -57,7 +57,7 @@ def gates_of(name: str) -> list[str]:
 @lru_cache(maxsize=1024)
 def builtin_variable(name: str, dialect: Dialect) -> Variable | Struct | None:
     for where, row in _index().get(name, ()):
-        if gate(where).allows(dialect):
+        if is_open(where, dialect):
             if row.startswith("struct"):
                 return _struct(name, dialect.is_es)
             members = _member_rows(_fields(row)[2], dialect)
@@ -84,7 +84,7 @@ def limits(name: str, changed: _Limits) -> tuple[int, ...]:
 def _member_rows(block: str, dialect: Dialect) -> tuple[tuple[str, str], ...]:
     rows: dict[str, str] = {}
     for where, row in _index().get(f"{block}:", ()):
-        for name in expand_braces(_fields(row)[3]) if gate(where).allows(dialect) else ():
+        for name in expand_braces(_fields(row)[3]) if is_open(where, dialect) else ():
             rows.setdefault(name, row)
     return tuple(rows.items())
 

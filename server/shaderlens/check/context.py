@@ -47,9 +47,17 @@ class Checked:
         self.dialect: Dialect | None = None
         """That of what follows, if it has an `#extension` line."""
         self.is_damaged = False
-        """It has a syntax error."""
+        """It has a syntax error, or a part that only an unsupported extension explains."""
+        self.may_lack_name = False
+        """It was meant to declare a name that is not there, so that one is not undeclared."""
         self.may_call_ahead = False
         """It has a prototype or calls itself. Without either, no call can recur or lack a body."""
+
+    def has_layout_error(self) -> bool:
+        """Then a qualifier that seems to be missing may be the one that is wrong."""
+        return self.is_damaged or any(
+            each.code in (Code.LAYOUT, Code.UNDECLARED, Code.MISUSED_NAME) for each in self.problems
+        )
 
 
 class Context:

@@ -19,10 +19,11 @@ def access_path(node: Expression) -> list[Expression]:
     return path[::-1]
 
 
-def require_writable(ctx: Context, node: Expression, token: str) -> None:
+def require_writable(ctx: Context, node: Expression, token: str) -> bool:
     reason = _why_not_writable(node)
     if reason and node.type is not ERROR:
         ctx.error(Code.NOT_WRITABLE, node, token, reason)
+    return not reason
 
 
 def _why_not_writable(node: Expression) -> str:

@@ -81,12 +81,22 @@ def binary(ctx: Context, node: syntax.Binary) -> Expression:
 
 def assignment(ctx: Context, node: syntax.Assignment) -> Expression:
     symbol = node.operator.text[:-1]
-    target: Expression = ctx.operand(node.left) if symbol else ctx.check(node.left)
+    target: Expression = ctx.check(node.left)
+    if (
+        symbol and target.root and "writeonly" in target.flags
+    ):  # Shaders in use do this, and glslang lets them.
+        ctx.warn(
+            Code.NOT_READABLE,
+            target,
+            node.operator.text,
+            f"it reads from writeonly object: {target.root.name}",
+        )
     source = ctx.operand(node.right)
     if any_invalid((target, source)):
         return Invalid(node, (target, source))
     token = "assign"
-    require_writable(ctx, target, token)
+    if not require_writable(ctx, target, token):
+        return Invalid(node, (target, source))
     if not symbol:
         source = convert_or_report(
             ctx, source, target.type, node, token, partial(ctx.describe, target)
@@ -160,7 +170,8 @@ def wrong_operands(ctx: Context, at: Located, symbol: str, *operands: Expression
     pattern = (
         "wrong operand type no operation '{}' exists that takes an operand of type {}"
         if len(operands) == 1
-        else "wrong operand types: no operation '{}' exists that takes a left-hand operand of type '{}' and a right operand of type '{}'"
+        else "wrong operand types: no operation '{}' exists that takes a left-hand operand"
+        " of type '{}' and a right operand of type '{}'"
     )
     written = [_as_written(each) for each in operands]
     reason = pattern.format(symbol, *(each.type for each in written))

@@ -14,14 +14,16 @@ def run(arguments: Namespace) -> int:
     known, wanted = explanations(), arguments.code
     if wanted and wanted not in known:
         return complain(
-            f"{wanted}: there is no such code; {did_you_mean(wanted, known) or 'leave it out to see all'}"
+            f"{wanted}: there is no such code;"
+            f" {did_you_mean(wanted, known) or 'leave it out to see all'}"
         )
     sections = (
         []
         if wanted
         else [
             "# Diagnostics",
-            "This page is the output of `shaderlens explain`. Each example is a part of a fragment shader of\nversion 450.",
+            "This page is the output of `shaderlens explain`. Each example is a part of"
+            " a fragment shader of\nversion 450.",
         ]
     )
     for code, (text, example) in known.items():

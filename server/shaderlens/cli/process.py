@@ -1,13 +1,16 @@
 """Setting up the process, for both programs."""
 
+import atexit
 import gc
 import io
 import sys
 
 
 def prepare_process() -> None:
-    # Analysis makes many objects and frees few, so frequent collections only cost time.
+    # Analysis makes many objects and frees few, so frequent collections only cost time, and
+    # so does the one at exit.
     gc.set_threshold(100_000, 20, 20)
+    atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

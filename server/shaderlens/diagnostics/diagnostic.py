@@ -6,7 +6,6 @@ from collections.abc import Iterable, Mapping
 from typing import Literal, NamedTuple, TypeVar
 
 from shaderlens.diagnostics.codes import Code
-from shaderlens.incremental.environment import T
 from shaderlens.source.text import Span
 
 T = TypeVar("T")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, Generic, TypeVar
 
 T = TypeVar("T")
@@ -11,10 +11,29 @@ T = TypeVar("T")
 _TRACES_KEPT = 2
 
 
+class State:
+    """Stands for everything in an environment, by the writes that led there.
+
+    An edit to a function's body leaves its writes as they were. The next pass then goes through
+    the same states as the last one, and needs to compare nothing to know that its traces hold.
+    """
+
+    def __init__(self) -> None:
+        self._writes: Mapping[str, object] = {}
+        self._next: State | None = None
+
+    def after(self, writes: Mapping[str, object]) -> State:
+        if self._next is None or (writes is not self._writes and writes != self._writes):
+            self._next = State()
+        self._writes = writes
+        return self._next
+
+
 class Trace(Generic[T]):
     """One run of a computation: what it read, what it wrote and what it returned."""
 
     result: T
+    holds_in: State | None = None
 
     def __init__(self) -> None:
         self.found: dict[str, object] = {}
@@ -32,10 +51,12 @@ class Environment:
     never mutate a value that it got. That is all it takes for a replay to equal a fresh run.
     """
 
-    def __init__(self, values: dict[str, Any]) -> None:
-        self.values = values
-        self._items = values.items()
-        self._keys = values.keys()
+    def __init__(self, origin: State, values: Mapping[str, Any]) -> None:
+        """`origin` is kept from one pass to the next."""
+        self.values = dict(values)
+        self._state = origin.after(values)
+        self._items = self.values.items()
+        self._keys = self.values.keys()
         self._trace: Trace[Any] = Trace()
 
     def get(self, key: str) -> Any:
@@ -58,13 +79,21 @@ class Environment:
         self._trace.absent |= keys - present
         return any(self.get(key) is not None for key in present)
 
+    def apply(self, writes: Mapping[str, object]) -> None:
+        """Writes from outside any remembered computation."""
+        self.values.update(writes)
+        self._state = self._state.after(writes)
+
     def recall(self, memo: Memo[T]) -> Trace[T] | None:
         """Replays a remembered run whose reads all still hold, if there is one."""
         for trace in memo:
-            if trace.found.items() <= self._items and self._keys.isdisjoint(trace.absent):
-                if trace.writes:
-                    self.values.update(trace.writes)
-                return trace
+            if trace.holds_in is not self._state:
+                if not (trace.found.items() <= self._items and self._keys.isdisjoint(trace.absent)):
+                    continue
+                trace.holds_in = self._state
+            if trace.writes:
+                self.apply(trace.writes)
+            return trace
         return None
 
     def record(self, memo: Memo[T], compute: Callable[..., T], *arguments: object) -> Trace[T]:
@@ -74,5 +103,8 @@ class Environment:
             trace.result = compute(*arguments)
         finally:
             self._trace = Trace()
+        trace.holds_in = self._state
+        if trace.writes:
+            self._state = self._state.after(trace.writes)
         memo[:] = [trace, *memo[: _TRACES_KEPT - 1]]
         return trace

@@ -33,21 +33,13 @@ _STORAGE = {
     "callableDataEXT": "callableDataNV",
     "callableDataInEXT": "callableDataInNV",
 }
-_FLAGS = {
-    "invariant": "invariant",
+_FLAG_ORDER = """invariant precise centroid smooth flat noperspective pervertexNV pervertexEXT
+    perprimitiveEXT patch sample coherent devicecoherent queuefamilycoherent workgroupcoherent
+    subgroupcoherent shadercallcoherent nonprivate volatile nontemporal restrict readonly
+    writeonly specialized nonuniformEXT""".split()
+_FLAG_NAMES = {
     "precise": "noContraction",
-    **{
-        each: each for each in "centroid smooth flat noperspective pervertexNV pervertexEXT".split()
-    },
     "perprimitiveEXT": "perprimitiveNV",
-    **{
-        each: each
-        for each in "patch sample coherent devicecoherent queuefamilycoherent workgroupcoherent".split()
-    },
-    **{
-        each: each
-        for each in "subgroupcoherent shadercallcoherent nonprivate volatile nontemporal restrict readonly writeonly".split()
-    },
     "specialized": "specialization-constant",
     "nonuniformEXT": "nonuniform",
 }
@@ -92,7 +84,7 @@ def describe(type: Type, qualifiers: Qualifiers, dialect: Dialect, builtin: str 
     storage, precision, flags, layout = qualifiers
     items = [_layout_item(key, layout[key]) for key in _LAYOUT_ORDER if key in layout]
     words = [f"layout( {' '.join(items)})" if items else ""]
-    words += [word for flag, word in _FLAGS.items() if flag in flags]
+    words += [_FLAG_NAMES.get(flag, flag) for flag in _FLAG_ORDER if flag in flags]
     words.append(_storage(storage, flags))
     while isinstance(type, Array):
         is_runtime = not type.length and storage == "buffer"
@@ -146,12 +138,12 @@ def shown_qualifiers(variable: Variable, dialect: Dialect, is_member: bool = Fal
         layout = {"stream": 0, **layout}
     if variable.is_builtin and not dialect.is_es and variable.semantic in _WITHOUT_PRECISION:
         precision = 0
-    hidden = {"constant_id"}
+    layout = {key: value for key, value in layout.items() if key != "constant_id"}
     return Qualifiers(
         _OWN_STORAGE[variable.name] if has_own else storage,
         precision,
         flags,
-        {key: value for key, value in layout.items() if key not in hidden},
+        layout,
     )
 
 

@@ -50,7 +50,7 @@ class Expression(Node):
         """The token that stands for it: its operator, name or literal."""
 
     def identity(self) -> object:
-        """Equal for two constant expressions that must have one value, however they are specialized."""
+        """Equal for two constant expressions that have one value, however they are specialized."""
         if not self.specialized:
             return self.value
         if isinstance(self, Reference):

@@ -146,7 +146,7 @@ class Opaque(Type):
 
 
 class Pointer(Type):
-    """A reference to a buffer block. The block is found by the name, since it may hold one itself."""
+    """A reference to a buffer block. The block is found by name, since it may hold one itself."""
 
     size = 1
 

@@ -16,7 +16,7 @@ class Output:
         self.text = ""
         self.diagnostics: list[Diagnostic] = []
         self.uses: list[tuple[Feature, int, Inclusion, int, int]] = []
-        """Features that an `#extension` line may allow, each with its place in output and source."""
+        """Features that an `#extension` line may allow, with their places in output and source."""
         self.consulted: dict[str, Source | None] = {}
         self.definitions: dict[str, tuple[Macro, Span]] = {}
         """The last definition of each macro."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from shaderlens.incremental.environment import Environment
+from shaderlens.incremental.environment import Environment, State
 from shaderlens.preprocess.includes import Files
 from shaderlens.preprocess.macros import Macro
 from shaderlens.preprocess.output import Output
@@ -24,6 +24,7 @@ class Preprocessor:
         self._provider = provider
         self._include_paths = include_paths
         self._preamble = Source("<command line>", preamble)
+        self._origin = State()
         self._dialect: Dialect | None = None
         self._pieces: dict[str, list[Piece]] = {}
 
@@ -33,7 +34,7 @@ class Preprocessor:
         cutter = cutter_for(features.LINE_CONTINUATION.is_in(dialect))
         files = Files(self._provider, self._include_paths, cutter, self._pieces)
         output = Output(source)
-        run = Run(dialect, Environment(dict(predefined)), cutter, files, output)
+        run = Run(dialect, Environment(self._origin, predefined), cutter, files, output)
         try:
             if self._preamble.text:
                 Reading(run, Inclusion(self._preamble, (Span(source, 0, 0),))).read()

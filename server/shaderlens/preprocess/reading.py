@@ -224,12 +224,12 @@ class Reading:
         if macro.paste:
             feature = features.TOKEN_PASTING if macro.paste.text == "##" else features.STRINGIFY
             self._use(feature, macro.paste.start, macro.paste.end)
-        self._macros.values[name.text] = macro
+        self._macros.apply({name.text: macro})
         site = Span(self._inclusion.source, self._base + name.start, self._base + name.end)
         self._output.definitions[name.text] = macro, site
 
     def _undef(self, piece: Piece) -> None:
-        self._macros.values.pop(self._macro_name(piece).text, None)
+        self._macros.apply({self._macro_name(piece).text: None})
         self._expect_end(piece, piece.arguments[1:])
 
     def _macro_name(self, piece: Piece) -> Token:
@@ -241,7 +241,10 @@ class Reading:
             reason = f"predefined names can't be (un)defined: {name.text}"
             self._complain(piece, reason, Code.RESERVED_NAME, name, self._strictness())
         elif "__" in name.text and self._run.dialect.version == 100:
-            reason = f"names containing consecutive underscores are reserved, and an error if version < 300: {name.text}"
+            reason = (
+                "names containing consecutive underscores are reserved, and an error if"
+                f" version < 300: {name.text}"
+            )
             self._complain(piece, reason, Code.RESERVED_NAME, name)
         return name
 

@@ -115,15 +115,18 @@ def _interpolate(b: Builder, node: Call, words: list[str]) -> Id:
 
 def _widened(b: Builder, node: Call, words: list[str]) -> Id:
     """For an instruction that takes only 32 bits."""
-    (operand,) = node.operands
-    assert isinstance(operand.type, Numeric)
-    wide = operand.type.of_kind(kind_of(operand.type.kind.category, 32))
-    return converted_to(
-        b,
-        b.instruction(words[0], wide, converted_to(b, b.value(operand), operand.type, wide)),
-        wide,
-        node.type,
-    )
+    given = node.function.types[0]
+    assert isinstance(given, Numeric) and isinstance(node.type, Numeric)
+    wide, spare = given.of_kind(kind_of(given.kind.category, 32)), 32 - given.kind.bits
+    # Counting bits must not count those of an extended sign.
+    source = given.of_kind(kind_of("uint", given.kind.bits)) if words[0] == "OpBitCount" else given
+    ids = [b.value(each) for each in node.operands]
+    for position in (index for index, type in enumerate(node.function.types) if type is given):
+        ids[position] = converted_to(b, converted_to(b, ids[position], given, source), source, wide)
+    result = b.instruction(words[0], wide, *ids)
+    if words[0] == "OpBitReverse":
+        result = b.op("OpShiftRightLogical", wide, result, b.types.filled(wide, spare))
+    return converted_to(b, result, wide, node.type)
 
 
 def _refuse(_: Builder, node: Call, __: list[str]) -> Id:

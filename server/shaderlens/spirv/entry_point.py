@@ -68,7 +68,9 @@ _NAMED_MODES = {
         for order in ("ordered", "unordered")
     },
     **{
-        f"in non_coherent_{aspect}_attachment_readext": f"NonCoherent{aspect.title()}AttachmentReadEXT"
+        f"in non_coherent_{aspect}_attachment_readext": (
+            f"NonCoherent{aspect.title()}AttachmentReadEXT"
+        )
         for aspect in ("color", "depth", "stencil")
     },
 }

@@ -58,5 +58,6 @@ def _line(instruction: Instruction, names: dict[Operand, str]) -> str:
             return f'"{operand}"'
         return str(operand) if isinstance(operand, int) else " ".join(map(str, words_of(operand)))
 
-    head = f"{f'{spell(result)}:' if result else '':>{_ID_WIDTH + 1}}{spell(type) if type else '':>{_TYPE_WIDTH}}"
+    head = (f"{spell(result)}:" if result else "").rjust(_ID_WIDTH + 1)
+    head += (spell(type) if type else "").rjust(_TYPE_WIDTH)
     return " ".join([head, name[2:], *map(spell, operands)])

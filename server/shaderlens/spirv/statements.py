@@ -16,8 +16,12 @@ _SELECTION_CONTROLS = {"flatten": "Flatten", "branch": "DontFlatten", "dont_flat
 _LOOP_CONTROLS = {"unroll": "Unroll", "loop": "DontUnroll", "dont_unroll": "DontUnroll"}
 # In the order of their bits.
 _COUNTED_CONTROLS = {
-    name: name.title().replace("_", "")
-    for name in "dependency_length min_iterations max_iterations iteration_multiple peel_count partial_count".split()
+    "dependency_length": "DependencyLength",
+    "min_iterations": "MinIterations",
+    "max_iterations": "MaxIterations",
+    "iteration_multiple": "IterationMultiple",
+    "peel_count": "PeelCount",
+    "partial_count": "PartialCount",
 }
 
 

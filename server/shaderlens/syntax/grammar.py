@@ -23,7 +23,7 @@ def first_failure(text: str) -> int:
     """
     steps: list[str] = []
     parser = Parser(LANGUAGE)
-    parser.logger = lambda kind, step: steps.append(step) if kind == LogType.PARSE else None
+    parser.logger = lambda kind, step: steps.append(step) if kind is LogType.PARSE else None
     parser.parse(text.replace("\n", " ").encode("ascii", "replace"))
     reached = 0
     for step in steps:

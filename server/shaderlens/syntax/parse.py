@@ -28,6 +28,8 @@ class Parsed:
         self.problems: list[Problem] = []
         self.damaged: list[nodes.Range] = []
         """The statements that were repaired. Whatever else is wrong in them may be our guess."""
+        self.may_lack_name = False
+        """A repair did more than add punctuation to the end of a line."""
 
 
 def parse(chunk: Chunk, plain_words: frozenset[str]) -> Parsed:
@@ -68,6 +70,7 @@ class _Repaired:
         self._original = original
         self._text = text
         self._parsed = parsed
+        self._first_change = len(text)
 
     def mend(self) -> Node | None:
         tree = parse_tree(self._text)
@@ -86,10 +89,15 @@ class _Repaired:
     def apply(self, repair: Repair) -> None:
         self._report(repair.problem)
         self.repairs.append(repair)
+        self._first_change = min(self._first_change, repair.start)
+        self._parsed.may_lack_name |= "_" in repair.text or bool(
+            self._text[repair.end :].partition("\n")[0].strip()
+        )
         self._text = repair.applied_to(self._text)
 
     def locate(self, node: Node) -> nodes.Range:
-        return self._origin(*node.byte_range)
+        at = node.byte_range
+        return at if at[1] < self._first_change else self._origin(*at)
 
     def _give_up(self) -> Node | None:
         """Keeps a function's header, if that much is sound."""

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from tree_sitter import Node
 
@@ -15,6 +16,7 @@ from shaderlens.syntax.edits import Repair, syntax_error
 from shaderlens.syntax.grammar import first_failure, parse_tree
 
 _TOKEN = re.compile(r'\d[\w.]*|\w+|"[^"\n]*"|[<>]{2}=?|[-+&|^]{2}|[-+*/%&|^=!<>]=|\S')
+_UNFINISHED_LINE = re.compile(r"([^\s;{}])[ \t]*\n(?!\s*\{)")
 _NOT_NAMES = frozenset(("return", "if", "else", "for", "while", "do", "switch", "case"))
 _CLOSERS = {"(": ")", "[": "]"}
 _MISSING_TOKENS = (")", "]", " _ ", ",", "(", "=", ":", ";", "+", "_)", "[")
@@ -24,6 +26,11 @@ _PHRASE_STAND_INS = ("", ";", "if(_)", "else if(_)", "_ _()", "struct _")
 def find_repair(text: str, tree: Node) -> Repair | None:
     """Gives a repair for the first error, if any helps."""
     skeleton = _without_sound_statements(text, tree)
+    # Finding the exact failure is slow, and while typing it is most often at the end of a line.
+    for line in islice(_UNFINISHED_LINE.finditer(skeleton, _near_first_error(text, tree)), 2):
+        for repair in _Failure(text, line.end(1)).completions():
+            if not parse_tree(repair.applied_to(skeleton)).has_error:
+                return repair
     failure = _Failure(text, first_failure(skeleton))
     tried: list[tuple[Repair, str]] = []
     for repair in failure.small_repairs():
@@ -39,6 +46,12 @@ def find_repair(text: str, tree: Node) -> Repair | None:
         if reach > best_reach or (best is None and reach == best_reach < len(text)):
             best, best_reach = repair, reach
     return best
+
+
+def _near_first_error(text: str, node: Node) -> int:
+    while child := next((each for each in node.children if each.has_error), None):
+        node = child
+    return max(len(text[: node.start_byte].rstrip()) - 1, 0)
 
 
 def phrase_around(text: str, start: int, end: int) -> tuple[int, int]:
@@ -75,6 +88,9 @@ class _Failure:
         if found and found[0] not in "{}":
             for text in (";", ")", ",", " _ "):
                 yield Repair(*found.span(), text, self._unexpected(text))
+
+    def completions(self) -> Iterator[Repair]:
+        return self._completions(self._before) if self._before else iter(())
 
     def phrase_repairs(self) -> Iterator[Repair]:
         for text in _PHRASE_STAND_INS:

@@ -4,7 +4,7 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 from shaderlens.target.dialect import Dialect
-from shaderlens.target.gate import gate
+from shaderlens.target.gate import is_open
 from shaderlens.target.tables import expand_braces, gated_rows
 
 
@@ -36,8 +36,7 @@ def known_extensions() -> dict[str, Extension]:
 
 @lru_cache(maxsize=64)
 def available_extensions(dialect: Dialect) -> dict[str, Extension]:
-    allowed = cache(lambda where: gate(where).allows(dialect))
-    return {name: each for name, each in known_extensions().items() if allowed(each.where)}
+    return {name: each for name, each in known_extensions().items() if is_open(each.where, dialect)}
 
 
 def spirv_version_for(name: str) -> tuple[int, int]:

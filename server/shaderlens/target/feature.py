@@ -9,7 +9,7 @@ from shaderlens.diagnostics.codes import Code
 from shaderlens.diagnostics.diagnostic import Problem
 from shaderlens.target.dialect import Dialect
 from shaderlens.target.extensions import available_extensions
-from shaderlens.target.gate import gate
+from shaderlens.target.gate import gate, is_open
 
 _ONLY_UNDER = {
     "vulkan": "only allowed when using GLSL for Vulkan",
@@ -25,7 +25,7 @@ class Feature(NamedTuple):
     """The words of a gate."""
 
     def is_in(self, dialect: Dialect) -> bool:
-        return gate(self.where).allows(dialect)
+        return is_open(self.where, dialect)
 
     def refusal(self, dialect: Dialect, start: int, end: int) -> Problem:
         obstacle = gate(self.where).obstacle(dialect) or "version"
@@ -36,7 +36,8 @@ class Feature(NamedTuple):
             "profile": (Code.WRONG_VERSION, f"not supported with this profile: {dialect.profile}"),
             "removed": (
                 Code.WRONG_VERSION,
-                f"no longer supported in {dialect.profile} profile; removed in version {300 if dialect.is_es else 420}",
+                f"no longer supported in {dialect.profile} profile; removed in version"
+                f" {300 if dialect.is_es else 420}",
             ),
             "version": (
                 Code.WRONG_VERSION,

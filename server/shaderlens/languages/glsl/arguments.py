@@ -93,7 +93,10 @@ def _offset(ctx: Context, call: Call, offset: Expression) -> None:
 def _constant(ctx: Context, call: Call, argument: Expression) -> None:
     if not argument.value:
         name = call.function.parameters[call.operands.index(argument)].name
-        logged = f"'{call.function.name}(...)' : must be a compile-time constant: {name.replace('comp', 'component')} argument"
+        logged = (
+            f"'{call.function.name}(...)' : must be a compile-time constant:"
+            f" {name.replace('comp', 'component')} argument"
+        )
         ctx.error(
             Code.NOT_CONSTANT,
             argument,
@@ -174,7 +177,10 @@ def _interpolant(ctx: Context, call: Call, value: Expression) -> None:
     path = access_path(value)
     is_swizzled = any(isinstance(step, nodes.Swizzle) for step in path)
     if ctx.dialect.is_es and any(isinstance(step, nodes.Field) for step in path):
-        reason = "first argument must be an interpolant, or interpolant-array element. Using the field of a named struct as an interpolant argument is not allowed (ES-only)."
+        reason = (
+            "first argument must be an interpolant, or interpolant-array element. Using the"
+            " field of a named struct as an interpolant argument is not allowed (ES-only)."
+        )
         ctx.error(Code.ARGUMENT, value, call.function.name, reason)
     allows_swizzle = not ctx.dialect.is_es and ctx.dialect.version >= 440
     if (

@@ -101,7 +101,10 @@ def _resolve(ctx: Context, word: syntax.Word, arguments: list[Expression]) -> Fu
     if len(best) > 1:
         reason = "ambiguous best function under implicit type conversion"
         if not features.RANKED_OVERLOADS.is_in(ctx.dialect):
-            reason = "ambiguous function signature match: multiple signatures match under implicit type conversion"
+            reason = (
+                "ambiguous function signature match: multiple signatures match under"
+                " implicit type conversion"
+            )
         ctx.error(Code.AMBIGUOUS_CALL, word, name, reason, _candidates(best))
     elif not best and not state.is_excused(ctx, name):
         _report_no_match(ctx, word, types, [*own, *builtin.values()])

@@ -122,7 +122,10 @@ def _sampler_fault(type: Opaque, arguments: list[Expression]) -> str:
     if not isinstance(texture, Opaque) or texture.family != "texture":
         return "sampler-constructor first argument must be a scalar *texture* type"
     if texture.name != wanted:
-        return "sampler-constructor first argument must be a *texture* type matching the dimensionality and sampled type of the constructor"
+        return (
+            "sampler-constructor first argument must be a *texture* type matching the"
+            " dimensionality and sampled type of the constructor"
+        )
     if not isinstance(filter, Opaque) or filter.family != "filter":
         return "sampler-constructor second argument must be a scalar sampler or samplerShadow"
     return ""
@@ -152,7 +155,10 @@ def _array_or_struct(
         converted = convert(ctx, argument, wanted)
         if converted is None:
             reason = f"cannot convert parameter {position + 1} from '{argument.type}' to '{wanted}'"
-            logged = f"cannot convert parameter {position + 1} from '{ctx.describe(argument)}' to '{describe(wanted, TEMPORARY, ctx.dialect)}'"
+            logged = (
+                f"cannot convert parameter {position + 1} from '{ctx.describe(argument)}' to"
+                f" '{describe(wanted, TEMPORARY, ctx.dialect)}'"
+            )
             return ctx.reject(Code.CONSTRUCTOR, argument, "constructor", reason, arguments, logged)
         arguments[position] = converted
     return aggregate(node, type, arguments, node.callee)

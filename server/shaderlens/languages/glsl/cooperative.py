@@ -104,7 +104,10 @@ def check_buffer(ctx: Context, call: nodes.Call, buffer: Expression) -> None:
         or not buffer.root
         or buffer.root.qualifiers.storage not in ("buffer", "shared")
     ):
-        reason = "Only l-values corresponding to storage block or shared variables can be used with cooperative matrix load/store functions."
+        reason = (
+            "Only l-values corresponding to storage block or shared variables can be used"
+            " with cooperative matrix load/store functions."
+        )
         ctx.error(Code.ARGUMENT, buffer, call.function.name, reason)
 
 

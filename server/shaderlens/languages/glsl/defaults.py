@@ -64,6 +64,7 @@ def _set_defaults(ctx: Context, node: syntax.Qualification, written: Written) ->
         ctx.error(Code.QUALIFIER, node, "", reason)
         return
     layout = placed_layout(ctx, written, storage, "default")
+    ctx.result.may_lack_name |= "location" in written.layout
     for key, value in layout.items():
         word, earlier = written.layout_words[key], state.mode(ctx, storage, key)
         if key == "xfb_stride":
@@ -90,6 +91,7 @@ def _add_qualifiers(ctx: Context, written: Written, name: syntax.Word) -> Variab
     if not isinstance(old, Variable):
         if not state.is_excused(ctx, name.text):
             ctx.error(Code.UNDECLARED, name, name.text, "identifier not previously declared")
+            state.excuse(ctx, name.text)
         return None
     if "constant_id" in written.layout and old.is_builtin and old.value and old.type.is_scalar:
         new = old.redeclared(old.type, old.qualifiers._replace(layout=written.layout), name)

@@ -58,20 +58,19 @@ def _zero(ctx: Context, variable: Variable, at: Located) -> Expression:
 def _check_storage(ctx: Context, variable: Variable, value: Expression) -> None:
     storage, _, flags, layout = qualifiers = variable.qualifiers
     if variable.type.name == "rayQueryEXT":
-        reason = f"ray queries can only be initialized by using the rayQueryInitializeEXT intrinsic: {variable.name}"
+        reason = (
+            "ray queries can only be initialized by using the rayQueryInitializeEXT"
+            f" intrinsic: {variable.name}"
+        )
         ctx.error(Code.INITIALIZER, value, "=", reason)
     variable.initializer = value
     if storage == "const" and value.value:
         variable.value = value.value
         variable.specialized = value.specialized or "constant_id" in layout
     elif storage == "const" and ctx.is_global:
-        ctx.error(
-            Code.NOT_CONSTANT,
-            value,
-            "=",
-            "global const initializers must be constant",
-            logged=f"global const initializers must be constant '{describe_variable(variable, ctx.dialect)}'",
-        )
+        reason = "global const initializers must be constant"
+        logged = f"{reason} '{describe_variable(variable, ctx.dialect)}'"
+        ctx.error(Code.NOT_CONSTANT, value, "=", reason, logged=logged)
         variable.type = ERROR
     elif storage == "const":
         ctx.require(features.VARIABLE_CONST, value)

@@ -87,17 +87,26 @@ def check_chunk(env: Environment, text: str, parsed: Parsed) -> Checked:
 
 
 def _account_for_damage(ctx: Context, text: str, parsed: Parsed) -> None:
+    """Drops the errors that may come from how the text was repaired."""
     suspects = {
         name for start, end in parsed.damaged for name in re.findall(r"\w+", text[start:end])
     }
-    if not any(isinstance(each, syntax.Function) and each.body for each in parsed.declarations):
+    is_function = any(
+        isinstance(each, syntax.Function) and each.body for each in parsed.declarations
+    )
+    if not is_function:
+        ctx.result.may_lack_name |= parsed.may_lack_name
         for name in suspects:
             state.excuse(ctx, name)
     sound = [
         problem
-        for problem in ctx.result.problems
+        for problem in (ctx.result.problems if is_function else ())
         if not any(start <= problem.end and problem.start <= end for start, end in parsed.damaged)
-        and not (problem.code is Code.UNDECLARED and problem.token in suspects)
+        and not (problem.code in (Code.UNDECLARED, Code.MISUSED_NAME) and problem.token in suspects)
     ]
-    syntax_errors = [] if ctx.env.get(state.INCOMPLETE) else parsed.problems
+    syntax_errors = (
+        []
+        if ctx.env.get(state.INCOMPLETE)
+        else sorted(parsed.problems, key=lambda each: each.start)
+    )
     ctx.result.problems = [*syntax_errors, *sound]

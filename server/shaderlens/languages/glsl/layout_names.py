@@ -16,7 +16,7 @@ from shaderlens.model.types import ERROR, is_integer_scalar
 from shaderlens.syntax import nodes as syntax
 from shaderlens.target.dialect import Dialect
 from shaderlens.target.feature import Feature
-from shaderlens.target.gate import gate
+from shaderlens.target.gate import gate, is_open
 from shaderlens.target.stage import Stage
 from shaderlens.target.tables import expand_braces, gated_rows
 
@@ -71,7 +71,7 @@ def layout_name(name: str, dialect: Dialect) -> LayoutName | None:
     """The row for the dialect's stage, whether or not its version has it."""
     rows = _table().get(name.lower(), ())
     in_stage = [row for row in rows if gate(row.where).obstacle(dialect) != "stage"]
-    return next((row for row in in_stage if gate(row.where).allows(dialect)), None) or next(
+    return next((row for row in in_stage if is_open(row.where, dialect)), None) or next(
         iter(in_stage), None
     )
 
@@ -98,7 +98,9 @@ def read_layout(ctx: Context, node: syntax.Layout) -> Iterator[tuple[str, Any, s
 def _report_unknown(
     ctx: Context, word: syntax.Word, has_value: bool, entry: LayoutName | None
 ) -> None:
-    if entry or not state.is_excused(ctx, word.text):
+    if not entry and state.is_excused(ctx, word.text):
+        ctx.result.is_damaged = True
+    else:
         reason = (
             "there is no such layout identifier for this stage taking an assigned value"
             if has_value

@@ -30,30 +30,19 @@ _WRONG_PLACE = {
     "member": "cannot apply to a member of a block",
     "default": "cannot declare a default, use a full declaration",
 }
+_NO_DEFAULT_PLACE = "'location/component/index' : cannot declare a default, use a full declaration"
+_NO_DEFAULT_OFFSET = (
+    "'layout qualifier' : cannot use offset or align qualifiers in a default qualifier"
+    " declaration (declaration with no type)"
+)
+_NO_PACKING = "'layout' : matrix or packing qualifiers can only be used on a uniform or buffer"
+_NO_OFFSET = "'layout' : offset/align can only be used on a uniform or buffer"
 # glslang's words for a key in the wrong place or, with no place, on the wrong storage.
 _LOGGED = {
-    **{
-        (
-            key,
-            "default",
-        ): "'location/component/index' : cannot declare a default, use a full declaration"
-        for key in ("location", "component", "index")
-    },
-    **{
-        (
-            key,
-            "default",
-        ): "'layout qualifier' : cannot use offset or align qualifiers in a default qualifier declaration (declaration with no type)"
-        for key in ("offset", "align")
-    },
-    **{
-        (key, ""): "'layout' : matrix or packing qualifiers can only be used on a uniform or buffer"
-        for key in ("matrix", "packing")
-    },
-    **{
-        (key, ""): "'layout' : offset/align can only be used on a uniform or buffer"
-        for key in ("offset", "align")
-    },
+    **{(key, "default"): _NO_DEFAULT_PLACE for key in ("location", "component", "index")},
+    **{(key, "default"): _NO_DEFAULT_OFFSET for key in ("offset", "align")},
+    **{(key, ""): _NO_PACKING for key in ("matrix", "packing")},
+    **{(key, ""): _NO_OFFSET for key in ("offset", "align")},
     ("binding", "default"): "cannot declare a default, include a type or full declaration",
     ("binding", "member"): "requires block, or sampler/image, or atomic-counter type",
     ("buffer_reference", "default"): "cannot declare a default, can only be used on a block",
@@ -97,7 +86,8 @@ def placed_layout(ctx: Context, written: Written, storage: str, place: str) -> d
         logged = _LOGGED.get(
             (key, place if place not in entry.places else ""), f"'{token}' : {reason}"
         )
-        ctx.error(Code.LAYOUT, word, word.text, reason, logged=logged)
+        if not ctx.result.has_layout_error():
+            ctx.error(Code.LAYOUT, word, word.text, reason, logged=logged)
     return kept
 
 
@@ -135,6 +125,8 @@ def _check_binding(ctx: Context, variable: Variable) -> None:
         for key in layout.keys() & {"binding", "set"}:
             ctx.error(Code.LAYOUT, variable, key, "cannot be used with shaderRecordNV")
     elif "binding" not in layout:
+        if ctx.result.has_layout_error():
+            return
         if is_counter:
             ctx.error(Code.LAYOUT, variable, "atomic_uint", "layout(binding=X) is required")
         elif not ctx.dialect.target.assigns_bindings and (

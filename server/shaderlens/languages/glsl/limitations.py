@@ -1,4 +1,4 @@
-"""The loops and indices that GLSL ES 100 lets a device refuse. A `.conf` file says which it does."""
+"""The loops and indices that GLSL ES 100 lets a device refuse. A `.conf` file says which."""
 
 from __future__ import annotations
 

@@ -63,7 +63,7 @@ def check_location(ctx: Context, variable: Variable) -> None:
                 variable.name,
                 "non-opaque uniform variables need a layout(location=L)",
             )
-    elif not ctx.dialect.target.assigns_locations:
+    elif not ctx.dialect.target.assigns_locations and not ctx.result.has_layout_error():
         ctx.error(
             Code.LAYOUT, variable, "location", "SPIR-V requires location for user input/output"
         )

@@ -12,6 +12,8 @@ _AVAILABLE, _VISIBLE, _VOLATILE = 0x2000, 0x4000, 0x8000
 _ORDERS = _ACQUIRE | _RELEASE | _BOTH
 _STORAGES = 0x40 | 0x100 | 0x800 | 0x1000
 _ANY_ORDER = "gl_SemanticsRelease, gl_SemanticsAcquire, or gl_SemanticsAcquireRelease"
+_RELEASES = "gl_SemanticsRelease or gl_SemanticsAcquireRelease"
+_ACQUIRES = "gl_SemanticsAcquire or gl_SemanticsAcquireRelease"
 
 
 def check_semantics(ctx: Context, call: Call, _: Expression) -> None:
@@ -29,53 +31,47 @@ def check_semantics(ctx: Context, call: Call, _: Expression) -> None:
 
 def _faults(name: str, storage: int, semantics: int) -> dict[str, object]:
     order, is_load, is_store = semantics & _ORDERS, name.endswith("Load"), name.endswith("Store")
+    releases, acquires = order & (_RELEASE | _BOTH), order & (_ACQUIRE | _BOTH)
+    misused = "gl_Semantics{} must not be used with {}".format
     return {
         "Invalid semantics value": semantics & ~(_ORDERS | _AVAILABLE | _VISIBLE | _VOLATILE),
         "Invalid storage class semantics value": storage & ~_STORAGES,
-        "gl_SemanticsAcquire must not be used with (image) atomic store": is_store
-        and order & _ACQUIRE,
-        "gl_SemanticsRelease must not be used with (image) atomic load": is_load
-        and order & _RELEASE,
-        "gl_SemanticsAcquireRelease must not be used with (image) atomic load/store": (
-            is_load or is_store
-        )
+        misused("Acquire", "(image) atomic store"): is_store and order & _ACQUIRE,
+        misused("Release", "(image) atomic load"): is_load and order & _RELEASE,
+        misused("AcquireRelease", "(image) atomic load/store"): (is_load or is_store)
         and order & _BOTH,
-        f"Semantics must include exactly one of {_ANY_ORDER}": name == "memoryBarrier"
-        and order.bit_count() != 1,
+        f"Semantics must include exactly one of {_ANY_ORDER}": (
+            name == "memoryBarrier" and order.bit_count() != 1
+        ),
         f"Semantics must not include multiple of {_ANY_ORDER}": order.bit_count() > 1,
-        f"Storage class semantics must not be zero when used with {_ANY_ORDER}": order
-        and not storage,
-        f"Semantics must be {_ANY_ORDER} when used with non-zero storage class semantics": storage
-        and not order,
-        "gl_SemanticsMakeAvailable requires gl_SemanticsRelease or gl_SemanticsAcquireRelease": semantics
-        & _AVAILABLE
-        and not order & (_RELEASE | _BOTH),
-        "gl_SemanticsMakeVisible requires gl_SemanticsAcquire or gl_SemanticsAcquireRelease": semantics
-        & _VISIBLE
-        and not order & (_ACQUIRE | _BOTH),
-        "gl_SemanticsVolatile must not be used with memoryBarrier or controlBarrier": semantics
-        & _VOLATILE
-        and name.endswith("Barrier"),
+        f"Storage class semantics must not be zero when used with {_ANY_ORDER}": (
+            order and not storage
+        ),
+        f"Semantics must be {_ANY_ORDER} when used with non-zero storage class semantics": (
+            storage and not order
+        ),
+        f"gl_SemanticsMakeAvailable requires {_RELEASES}": semantics & _AVAILABLE and not releases,
+        f"gl_SemanticsMakeVisible requires {_ACQUIRES}": semantics & _VISIBLE and not acquires,
+        misused("Volatile", "memoryBarrier or controlBarrier"): (
+            semantics & _VOLATILE and name.endswith("Barrier")
+        ),
     }
 
 
 def _unequal_faults(given: dict[str, int]) -> dict[str, object]:
     equal, unequal = given.get("semEqual", 0), given.get("semUnequal", 0)
+    only_unequal_acquires = unequal & _ACQUIRE and not equal & (_ACQUIRE | _BOTH)
+    extra_storage = given.get("storageUnequal", 0) & ~given.get("storageEqual", 0)
     return {
-        "semUnequal must not be gl_SemanticsRelease or gl_SemanticsAcquireRelease": unequal
-        & (_RELEASE | _BOTH),
-        "semUnequal must not be gl_SemanticsAcquire unless semEqual is gl_SemanticsAcquire or gl_SemanticsAcquireRelease": unequal
-        & _ACQUIRE
-        and not equal & (_ACQUIRE | _BOTH),
-        "semUnequal must not include gl_SemanticsMakeVisible unless semEqual also includes gl_SemanticsMakeVisible": unequal
-        & ~equal
-        & _VISIBLE,
-        "semStorageUnequal must not include any option that is not present in semStorageEqual": given.get(
-            "storageUnequal", 0
-        )
-        & ~given.get("storageEqual", 0),
+        f"semUnequal must not be {_RELEASES}": unequal & (_RELEASE | _BOTH),
+        f"semUnequal must not be gl_SemanticsAcquire unless semEqual is {_ACQUIRES}": (
+            only_unequal_acquires
+        ),
+        "semUnequal must not include gl_SemanticsMakeVisible unless semEqual also includes"
+        " gl_SemanticsMakeVisible": unequal & ~equal & _VISIBLE,
+        "semStorageUnequal must not include any option that is not present"
+        " in semStorageEqual": extra_storage,
         "semEqual and semUnequal must either both include gl_SemanticsVolatile or neither": (
-            equal ^ unequal
-        )
-        & _VOLATILE,
+            (equal ^ unequal) & _VOLATILE
+        ),
     }

@@ -105,6 +105,7 @@ def _report_non_variable(ctx: Context, word: Word, symbol: object) -> None:
         report_reserved(ctx, word)
     elif symbol or usable or declared_functions(ctx, word.text):
         ctx.error(Code.MISUSED_NAME, word, word.text, "variable name expected")
+        ctx.result.may_lack_name = True
     else:
         report_undeclared(ctx, word)
 

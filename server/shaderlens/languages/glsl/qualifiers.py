@@ -19,10 +19,16 @@ _WORDS_BY_KIND = {
     "auxiliary": "centroid patch sample",
     "arraying": "perprimitiveEXT pervertexEXT pervertexNV",
     "nonuniform": "nonuniformEXT",
-    "storage": "const in out inout attribute varying uniform buffer shared taskPayloadSharedEXT tileImageEXT "
+    "storage": (
+        "const in out inout attribute varying uniform buffer shared taskPayloadSharedEXT"
+        " tileImageEXT "
+    )
     + " ".join(features.RAY_STORAGE),
     "precision": "lowp mediump highp",
-    "memory": "coherent volatile restrict readonly writeonly nonprivate nontemporal devicecoherent queuefamilycoherent workgroupcoherent subgroupcoherent shadercallcoherent",
+    "memory": (
+        "coherent volatile restrict readonly writeonly nonprivate nontemporal devicecoherent"
+        " queuefamilycoherent workgroupcoherent subgroupcoherent shadercallcoherent"
+    ),
     "layout": "layout",
     "subroutine": "subroutine",
 }
@@ -46,7 +52,10 @@ _MISPLACED = {
     "precision": "",
 }
 _ONLY_ONE = {
-    "interpolation": "can only have one interpolation qualifier (flat, smooth, noperspective, __explicitInterpAMD)",
+    "interpolation": (
+        "can only have one interpolation qualifier (flat, smooth, noperspective,"
+        " __explicitInterpAMD)"
+    ),
     "auxiliary": "can only have one auxiliary qualifier (centroid, patch, and sample)",
     "storage": "too many storage qualifiers",
     "precision": "only one precision qualifier allowed",

@@ -157,7 +157,10 @@ def _index_unsized(ctx: Context, array: Expression, root: Variable, position: Ex
     ):
         ctx.require(features.RUNTIME_DESCRIPTORS, position)
     elif is_per_vertex(root, ctx.dialect.stage) and isinstance(array, nodes.Reference):
-        reason = "array must be sized by a redeclaration or layout qualifier before being indexed with a variable"
+        reason = (
+            "array must be sized by a redeclaration or layout qualifier before being indexed"
+            " with a variable"
+        )
         ctx.error(Code.INDEX, position, "[", reason)
     elif root.qualifiers.storage != "uniform" or not features.RUNTIME_UNIFORM_MEMBER.is_in(
         ctx.dialect

@@ -190,5 +190,9 @@ def declare_nothing(ctx: Context, written: Written, type_name: str, at: Located)
     if type_name == "atomic_uint" and "binding" in layout:
         layouts.check_counter_binding(ctx, layout["binding"], at)
         layouts.counter_offset(ctx, layout["binding"], layout.get("offset"), 0, at)
+    elif layout:
+        ctx.warn(
+            Code.LAYOUT, at, "layout", "useless application of layout qualifier: it has no name"
+        )
     elif "invariant" in written.flags and written.storage != "out":
         ctx.error(Code.QUALIFIER, at, "invariant", "can only apply to an output")

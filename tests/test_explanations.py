@@ -1,0 +1,41 @@
+import pytest
+
+from rigs.shaders import analyze, text_of
+from rigs.tools import ROOT
+from shaderlens.cli.main import main
+from shaderlens.diagnostics.codes import Code
+from shaderlens.diagnostics.explanations import explanations
+
+EXAMPLES = {code: each.example for code, each in explanations().items() if each.example}
+
+
+def test_every_code_is_explained():
+    assert set(explanations()) == set(Code)
+
+
+@pytest.mark.parametrize("code", EXAMPLES)
+def test_an_example_gives_its_code_and_no_other(code):
+    text = f"#version 450\n{EXAMPLES[code]}\nvoid main() {{}}"
+    assert {each.code for each in analyze(text).diagnostics} == {code}
+
+
+def test_the_page_is_current(capsys):
+    assert main(["explain"]) == 0
+    page = (ROOT / "docs" / "diagnostics.md").read_text(encoding="utf-8")
+    assert capsys.readouterr().out == page, "run `shaderlens explain > docs/diagnostics.md`"
+
+
+def test_a_redefinition_points_at_the_earlier_declaration():
+    text = "#version 450\nfloat first;\nint first;\nvoid main() {}"
+    ((note,),) = (each.notes for each in analyze(text).diagnostics)
+    assert (note.span.start, note.text) == (text.index("first"), "the earlier declaration")
+
+
+def test_an_error_from_a_macro_points_at_the_chain_of_macros():
+    text = (
+        "#version 450\n#define INNER float4\n#define OUTER const INNER\nvoid main()"
+        " { OUTER x = 1; }"
+    )
+    (diagnostic,) = analyze(text).diagnostics
+    assert [text_of(note.span) for note in diagnostic.notes] == ["OUTER", "INNER"]
+    assert diagnostic.help == "did you mean `vec4`?"
