@@ -85,3 +85,14 @@ def test_damaged_text_gives_errors_or_a_valid_module_and_never_an_exception(seed
         output, diagnostics = FORMS["spirv"](analysis)
         if not has_errors(diagnostics):
             validate(output)
+
+
+def test_two_lines_in_a_row_that_lack_a_semicolon_are_two_errors():
+    diagnostics = analyze("#version 450\nvoid main() {\n int a = 1\n int b = 2\n}").diagnostics
+    assert [line_of(each) for each in diagnostics] == [3, 4]
+
+
+def test_a_structure_that_doubles_at_each_level_is_refused():
+    levels = "".join(f"struct S{n} {{ S{n - 1} a, b; }};" for n in range(1, 20))
+    text = f"#version 450\nstruct S0 {{ int a; }};{levels} S19 x; void main() {{ x == x; }}"
+    assert analyze(text).diagnostics[0].code == "limit"

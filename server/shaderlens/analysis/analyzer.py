@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, partial
 from weakref import WeakValueDictionary
 
 from shaderlens.analysis.result import Analysis
@@ -25,6 +25,10 @@ from shaderlens.syntax.reader import MAX_DEPTH
 from shaderlens.target.dialect import Dialect, dialect_of
 from shaderlens.target.options import TARGETS, Options
 
+MAX_REPAIRED_DECLARATIONS = 100
+
+_REPAIRED = "#repaired"
+
 # Each pass over a tree takes a few Python frames for a level, and none takes the C stack.
 sys.setrecursionlimit(max(sys.getrecursionlimit(), 12 * MAX_DEPTH))
 
@@ -33,13 +37,23 @@ class _Declaration:
     def __init__(self, chunk: Chunk) -> None:
         self.chunk = chunk
         self.memo: Memo[Checked] = []
-        self._parsed: tuple[frozenset[str], Parsed] | None = None
+        self._sound: tuple[frozenset[str], Parsed] | None = None
 
     def check(self, env: Environment) -> Checked:
         words = plain_words(env.get(DIALECT))
-        if self._parsed is None or self._parsed[0] != words:
-            self._parsed = words, parse(self.chunk, words)
-        return check_chunk(env, self.chunk[0], self._parsed[1])
+        if self._sound and self._sound[0] == words:
+            parsed = self._sound[1]
+        else:
+            parsed = parse(self.chunk, words, partial(_may_repair, env))
+            self._sound = None if parsed.problems else (words, parsed)
+        return check_chunk(env, self.chunk[0], parsed)
+
+
+def _may_repair(env: Environment) -> bool:
+    """Repairs are slow, and a file that needs very many is not a shader."""
+    count: int = env.get(_REPAIRED) or 0
+    env.set(_REPAIRED, min(count + 1, MAX_REPAIRED_DECLARATIONS))
+    return count < MAX_REPAIRED_DECLARATIONS
 
 
 class _Section:

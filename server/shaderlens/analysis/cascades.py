@@ -11,30 +11,37 @@ from shaderlens.languages.glsl.link import Part
 
 _UNKNOWN_NAMES = (Code.UNDECLARED, Code.MEMBER)
 _MISDECLARED = (Code.RESERVED_NAME, Code.MISUSED_NAME, Code.REDEFINITION)
+_LONGEST_LINE = 200
 
 
 def without_cascades(parts: list[Part], text: str) -> Iterator[tuple[int, Checked, Problem]]:
     lost, excused = 0, set()
-    shadow = range(0)
+    shadow, last_syntax_error = range(0), None
     for base, checked in parts:
         lost += checked.may_lack_name
         for problem in checked.problems:
-            start = base + problem.start
-            if problem.code in _UNKNOWN_NAMES and lost and problem.token not in excused:
-                excused.add(problem.token)
+            code, token, start = problem.code, problem.token, base + problem.start
+            if code in _UNKNOWN_NAMES and lost and token not in excused:
+                excused.add(token)
                 lost -= 1
-            if problem.code is Code.SYNTAX:
-                is_echo, shadow = start in shadow, range(start, _end_of_next_line(text, start))
-            else:
-                is_builtin = problem.token.startswith("gl_") and problem.code in _MISDECLARED
-                is_echo = (problem.code in _UNKNOWN_NAMES and problem.token in excused) or bool(
-                    is_builtin and shadow
-                )
-            if not is_echo:
-                yield base, checked, problem
+            if code is Code.SYNTAX and last_syntax_error:
+                if start in shadow and not _are_separate(last_syntax_error, problem):
+                    continue
+            elif code in _UNKNOWN_NAMES and token in excused:
+                continue
+            if code in _MISDECLARED and token.startswith("gl_") and last_syntax_error:
+                continue
+            if code is Code.SYNTAX:
+                shadow, last_syntax_error = range(start, _end_of_next_line(text, start)), problem
+            yield base, checked, problem
+
+
+def _are_separate(first: Problem, second: Problem) -> bool:
+    """Two lines that each lack their last token are two mistakes, however close they are."""
+    return first.reason == second.reason and "expected ';'" in first.reason
 
 
 def _end_of_next_line(text: str, offset: int) -> int:
     for _ in range(2):
-        offset = text.find("\n", offset + 1, offset + 200) + 1 or offset
+        offset = text.find("\n", offset + 1, offset + _LONGEST_LINE) + 1 or offset
     return offset

@@ -92,7 +92,13 @@ class Analysis:
         """In the order that they were found in."""
         if refusal := self._refusal():
             return [self.preprocessed.map.place(refusal, 0)]
-        found = [*self.preprocessor_diagnostics(), *self._checker_diagnostics(is_whole)]
+        found = self.preprocessor_diagnostics()
+        garbled = {_line_of(each) for each in found if each.code is Code.STRAY_CHARACTER}
+        found += [
+            each
+            for each in self._checker_diagnostics(is_whole)
+            if not garbled or _line_of(each) not in garbled
+        ]
         return list(dict.fromkeys(found))
 
     def preprocessor_diagnostics(self) -> list[Diagnostic]:
@@ -161,3 +167,8 @@ class Analysis:
         declared = [key.lstrip("(") for key in self.values if key[0] not in "#?"]
         declared += [variable.name for variable in checked.declared]
         return [*declared, *function_names(), *builtin_names(), *keywords(self.dialect)]
+
+
+def _line_of(diagnostic: Diagnostic) -> tuple[Source, int]:
+    source, start, _ = diagnostic.span
+    return source, source.position(start)[0]

@@ -11,6 +11,9 @@ if TYPE_CHECKING:
     from shaderlens.model.nodes import Expression
     from shaderlens.model.symbols import Variable
 
+MAX_VALUE_SIZE = 1_000_000
+"""How many scalars may be spelled out one by one, as in a constant or a comparison."""
+
 Category = Literal["float", "int", "uint", "bool"]
 
 
@@ -188,6 +191,10 @@ class Struct(Type):
         self.indices = {member.name: index for index, member in enumerate(members)}
         types = [member.type for member in members]
         self.size = sum(type.size for type in types)
+        self.member_count: int = sum(
+            1 + (each.base.member_count if isinstance(each.base, Struct) else 0) for each in types
+        )
+        """With the members of members."""
         self.leaves = frozenset().union(*(type.leaves for type in types))
         self.has_opaque = any(type.has_opaque for type in types)
         self.has_small = any(type.has_small for type in types)

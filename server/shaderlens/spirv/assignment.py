@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Mapping
-from itertools import count
 
 from shaderlens.model.memory import location_count
 from shaderlens.model.program import interface_type
@@ -26,16 +25,16 @@ def assigned(
     for variable, (key, space, size) in zip(variables, needs, strict=True):
         for first, length in _claims(variable, key, size):
             taken[space].update(range(first, first + min(length, _MOST_TRACKED)))
+    resume: dict[object, int] = {}
     result = []
     for variable, (key, space, size) in zip(variables, needs, strict=True):
         layout = {"set": 0} if key == "binding" and variable.type.base.name != "atomic_uint" else {}
         if key and not _claims(variable, key, size):
-            span = min(size, _MOST_TRACKED)
-            first = layout[key] = next(
-                each
-                for each in count(shifts.get(_resource(variable), 0))
-                if taken[space].isdisjoint(range(each, each + span))
-            )
+            least, span = shifts.get(_resource(variable), 0), min(size, _MOST_TRACKED)
+            first = resume.get((space, least, span), least)
+            while not taken[space].isdisjoint(range(first, first + span)):
+                first += 1
+            layout[key] = resume[space, least, span] = first
             taken[space].update(range(first, first + span))
         qualifiers = variable.qualifiers._replace(layout={**layout, **variable.qualifiers.layout})
         result.append(variable.redeclared(variable.type, qualifiers) if layout else variable)

@@ -18,7 +18,7 @@ from shaderlens.spirv.decorations import relax
 from shaderlens.spirv.entry_point import declare_entry_point
 from shaderlens.spirv.interface import declare_globals
 from shaderlens.spirv.memory_model import needs_vulkan_model
-from shaderlens.spirv.module import Enum, Id, Instruction, Module
+from shaderlens.spirv.module import MAX_WORDS, Enum, Id, Instruction, Module
 from shaderlens.spirv.precise import precise_operations
 from shaderlens.spirv.refusal import UnsupportedError
 from shaderlens.spirv.settings import Settings
@@ -27,6 +27,8 @@ from shaderlens.target.options import Target
 
 
 def _string(b: Builder, node: nodes.Literal) -> Id:
+    if len(node.text) > MAX_WORDS:
+        raise UnsupportedError("so long a string")
     return b.module.string(
         node.text[1:-1].encode().decode("unicode_escape", "replace").partition("\0")[0]
     )

@@ -7,6 +7,9 @@ from typing import NamedTuple
 
 from shaderlens.source.text import Source
 from shaderlens.spirv.grammar import entry
+from shaderlens.spirv.refusal import UnsupportedError
+
+MAX_WORDS = 0xFFFF
 
 
 class Id(int):
@@ -66,6 +69,8 @@ class Module:
     def make(
         self, name: str, type: Id | None, result: Id | None, *operands: Operand
     ) -> Instruction:
+        if len(operands) > MAX_WORDS - 3:
+            raise UnsupportedError(f"an {name} with more operands than SPIR-V allows")
         self._used["Op", name] = None
         for operand in operands:
             if isinstance(operand, Enum):

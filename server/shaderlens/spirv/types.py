@@ -14,6 +14,7 @@ from shaderlens.model.symbols import Scalar, Value, Variable
 from shaderlens.model.types import (
     BOOL,
     INT_TYPE,
+    MAX_VALUE_SIZE,
     UINT,
     UINT_TYPE,
     VOID,
@@ -29,9 +30,8 @@ from shaderlens.model.types import (
     parts,
 )
 from shaderlens.spirv.decorations import decorate
-from shaderlens.spirv.module import Enum, Id, Module, Number
+from shaderlens.spirv.module import MAX_WORDS, Enum, Id, Module, Number
 from shaderlens.spirv.refusal import UnsupportedError
-from shaderlens.spirv.writers import MAX_WORDS
 
 _INFINITE_EXPONENTS = {16: 16, 32: 128, 64: 1024}
 _ACCESS_CAPABILITIES = {
@@ -315,8 +315,8 @@ def member_form(form: Form, struct: Struct, index: int) -> Form:
 
 
 def checked_parts(type: Type) -> list[Type]:
-    if type.length > MAX_WORDS - 3:
-        raise UnsupportedError(f"an array of more than {MAX_WORDS - 3:,} elements as one value")
+    if type.length > MAX_WORDS - 3 or type.size > MAX_VALUE_SIZE:
+        raise UnsupportedError(f"a constant, comparison or copy of {type}, which is too large")
     return parts(type)
 
 

@@ -9,8 +9,6 @@ from collections import Counter
 from shaderlens.spirv.grammar import entry
 from shaderlens.spirv.module import Enum, Id, Instruction, Module, Number, Operand
 
-MAX_WORDS = 0xFFFF
-
 _MAGIC = 0x07230203
 _UNREGISTERED_GENERATOR = 0
 _RESULT_WIDTH = 16

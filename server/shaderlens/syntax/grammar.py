@@ -8,6 +8,7 @@ from shaderlens.syntax import _glsl
 
 LANGUAGE = Language(_glsl.language())
 
+_BYTES_READ = 64
 _PARSER = Parser(LANGUAGE)
 
 
@@ -21,14 +22,16 @@ def first_failure(text: str) -> int:
 
     The tree cannot say: recovery may give up on a whole function for one token. The log can.
     """
-    steps: list[str] = []
-    parser = Parser(LANGUAGE)
-    parser.logger = lambda kind, step: steps.append(step) if kind is LogType.PARSE else None
-    parser.parse(text.replace("\n", " ").encode("ascii", "replace"))
-    reached = 0
-    for step in steps:
-        if step.startswith("resume"):
-            break
-        if step.startswith("process"):
+    data = text.replace("\n", " ").encode("ascii", "replace")
+    reached, has_failed = 0, False
+
+    def log(_: LogType, step: str) -> None:
+        nonlocal reached, has_failed
+        has_failed = has_failed or step.startswith("resume")
+        if not has_failed and step.startswith("process"):
             reached = max(reached, int(step.rpartition(":")[2]))
+
+    parser = Parser(LANGUAGE)
+    parser.logger = log
+    parser.parse(lambda offset, _: b"" if has_failed else data[offset : offset + _BYTES_READ])
     return reached

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 from operator import attrgetter
 
 from tree_sitter import Node
 
+from shaderlens.diagnostics.codes import Code
 from shaderlens.diagnostics.diagnostic import Problem, ProblemError
 from shaderlens.syntax import nodes
 from shaderlens.syntax.chunks import Chunk
@@ -32,8 +34,11 @@ class Parsed:
         """A repair did more than add punctuation to the end of a line."""
 
 
-def parse(chunk: Chunk, plain_words: frozenset[str]) -> Parsed:
-    """`plain_words` are the grammar's keywords that are names in this dialect."""
+def parse(chunk: Chunk, plain_words: frozenset[str], may_repair: Callable[[], bool]) -> Parsed:
+    """`plain_words` are the grammar's keywords that are names in this dialect.
+
+    `may_repair` is asked once, and only if there is an error.
+    """
     original, brace_repairs = chunk
     parsed = Parsed()
     text = _lift_directives(original, parsed) if "#" in original else original
@@ -43,7 +48,7 @@ def parse(chunk: Chunk, plain_words: frozenset[str]) -> Parsed:
     repaired = _Repaired(original, text, parsed)
     for repair in reversed(brace_repairs):
         repaired.apply(repair)
-    tree = repaired.mend()
+    tree = repaired.mend(may_repair)
     if tree:
         locate = repaired.locate if repaired.repairs else attrgetter("byte_range")
         try:
@@ -72,9 +77,10 @@ class _Repaired:
         self._parsed = parsed
         self._first_change = len(text)
 
-    def mend(self) -> Node | None:
+    def mend(self, may_repair: Callable[[], bool]) -> Node | None:
         tree = parse_tree(self._text)
         attempts = min(MAX_REPAIRS, _MAX_REPAIRED_CHARACTERS // (len(self._text) + 1))
+        attempts *= tree.has_error and may_repair()
         while tree.has_error:
             repair = find_repair(self._text, tree) if len(self.repairs) < attempts else None
             if repair is None:
@@ -103,8 +109,8 @@ class _Repaired:
         """Keeps a function's header, if that much is sound."""
         word = re.compile(r"\w+|\S|$").search(self._text, first_failure(self._text))
         assert word is not None
-        reason = "the rest of this declaration is not checked"
-        self._report(syntax_error(*word.span(), word[0], reason))
+        problem = syntax_error(*word.span(), word[0], "the rest of this declaration is not checked")
+        self._report(problem._replace(code=Code.LIMIT) if len(self.repairs) > 1 else problem)
         self._parsed.damaged.append((0, len(self._original)))
         tree = parse_tree(self._text.partition("{")[0] + "{}")
         return None if tree.has_error else tree

@@ -17,6 +17,7 @@ from shaderlens.syntax.grammar import first_failure, parse_tree
 
 _TOKEN = re.compile(r'\d[\w.]*|\w+|"[^"\n]*"|[<>]{2}=?|[-+&|^]{2}|[-+*/%&|^=!<>]=|\S')
 _UNFINISHED_LINE = re.compile(r"([^\s;{}])[ \t]*\n(?!\s*\{)")
+_SIGHT = 300
 _NOT_NAMES = frozenset(("return", "if", "else", "for", "while", "do", "switch", "case"))
 _CLOSERS = {"(": ")", "[": "]"}
 _MISSING_TOKENS = (")", "]", " _ ", ",", "(", "=", ":", ";", "+", "_)", "[")
@@ -25,13 +26,14 @@ _PHRASE_STAND_INS = ("", ";", "if(_)", "else if(_)", "_ _()", "struct _")
 
 def find_repair(text: str, tree: Node) -> Repair | None:
     """Gives a repair for the first error, if any helps."""
-    skeleton = _without_sound_statements(text, tree)
+    skeleton, suspect = _without_sound_statements(text, tree), _near_first_error(text, tree)
     # Finding the exact failure is slow, and while typing it is most often at the end of a line.
-    for line in islice(_UNFINISHED_LINE.finditer(skeleton, _near_first_error(text, tree)), 2):
+    for line in islice(_UNFINISHED_LINE.finditer(skeleton, suspect), 2):
         for repair in _Failure(text, line.end(1)).completions():
-            if not parse_tree(repair.applied_to(skeleton)).has_error:
+            if not parse_tree(repair.applied_to(_up_to(skeleton, line.end()))).has_error:
                 return repair
-    failure = _Failure(text, first_failure(skeleton))
+    offset = first_failure(skeleton)
+    failure, skeleton = _Failure(text, offset), _up_to(skeleton, offset)
     tried: list[tuple[Repair, str]] = []
     for repair in failure.small_repairs():
         repaired = repair.applied_to(skeleton)
@@ -46,6 +48,14 @@ def find_repair(text: str, tree: Node) -> Repair | None:
         if reach > best_reach or (best is None and reach == best_reach < len(text)):
             best, best_reach = repair, reach
     return best
+
+
+def _up_to(skeleton: str, offset: int) -> str:
+    """Keeps only the braces of what lies far ahead: other errors there make each trial slow."""
+    if len(skeleton) - offset < 2 * _SIGHT:
+        return skeleton
+    end = min(phrase_around(skeleton, offset, offset + _SIGHT)[1], offset + 2 * _SIGHT)
+    return skeleton[:end] + "}" * (skeleton.count("{", 0, end) - skeleton.count("}", 0, end))
 
 
 def _near_first_error(text: str, node: Node) -> int:
@@ -66,7 +76,7 @@ class _Failure:
         self._text = text
         self._phrase_start, self.phrase_end = phrase_around(text, offset, offset)
         self._found = _TOKEN.search(text, offset)
-        reach = max(self._phrase_start - 1, 0)
+        reach = max(self._phrase_start - 1, offset - 20 * _SIGHT, 0)
         self._before = list(_TOKEN.finditer(text, reach, offset))
 
     def small_repairs(self) -> Iterator[Repair]:

@@ -15,6 +15,7 @@ from shaderlens.model.nodes import Construct, Expression, Invalid
 from shaderlens.model.symbols import Value
 from shaderlens.model.types import (
     ERROR,
+    MAX_VALUE_SIZE,
     Array,
     Cooperative,
     Numeric,
@@ -176,7 +177,7 @@ def aggregate(
             precision.settle(value, member.qualifiers.precision)
     else:
         precision.join(result, values)
-    result.value = _scalars(values)
+    result.value = _scalars(values) if type.size <= MAX_VALUE_SIZE else None
     result.specialized = any(value.specialized for value in values)
     return result
 

@@ -14,7 +14,16 @@ from shaderlens.model.arithmetic import cast
 from shaderlens.model.descriptions import TEMPORARY, describe, describe_variable, scalar_kinds
 from shaderlens.model.nodes import Construct, Expression, Invalid
 from shaderlens.model.symbols import Qualifiers, Variable
-from shaderlens.model.types import ERROR, Array, Struct, Type, is_unsized, parts, sized_like
+from shaderlens.model.types import (
+    ERROR,
+    MAX_VALUE_SIZE,
+    Array,
+    Struct,
+    Type,
+    is_unsized,
+    parts,
+    sized_like,
+)
 from shaderlens.source.text import Located
 from shaderlens.syntax import nodes as syntax
 
@@ -48,7 +57,7 @@ def _zero(ctx: Context, variable: Variable, at: Located) -> Expression:
         what = "size unsized arrays" if is_unsized(type) else "be used on opaque values"
         return ctx.reject(Code.INITIALIZER, at, "{}", f"null initializers can't {what}")
     zero = variable.initializer = Construct(at, type, ())
-    if variable.qualifiers.storage == "const":
+    if variable.qualifiers.storage == "const" and type.size <= MAX_VALUE_SIZE:
         zero.value = variable.value = tuple(cast(0, kind) for kind in scalar_kinds(type))
     elif variable.qualifiers.storage not in ("local", "global", "shared"):
         _check_storage(ctx, variable, zero)

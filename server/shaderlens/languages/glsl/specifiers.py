@@ -31,6 +31,7 @@ from shaderlens.syntax import nodes as syntax
 from shaderlens.target.stage import Stage
 
 MAX_DIMENSIONS = 32
+MAX_MEMBERS = 16_383
 
 _ES_DEFAULTS = {
     "sampler2D": LOWP,
@@ -130,6 +131,16 @@ def _struct(ctx: Context, node: syntax.Struct) -> Struct:
         for member in add_members(ctx, group, written, Qualifiers("global"), members):
             require_sizes(ctx, member.type, member)
     struct = Struct(node.name.text if node.name else "structure", list(members.values()))
+    if struct.member_count > MAX_MEMBERS:
+        ctx.error(
+            Code.LIMIT,
+            node.name or node,
+            struct.name,
+            f"more than {MAX_MEMBERS:,} members, with those of members",
+        )
+        struct = Struct(
+            struct.name, [each.redeclared(ERROR, each.qualifiers) for each in struct.members]
+        )
     if node.name:
         names.check_new_name(ctx, node.name)
         names.declare(ctx, node.name, struct, "redefinition struct")
