@@ -29,10 +29,7 @@ CODECS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-
 PROFILES = [("visual-studio-code", "utf-16"), ("neovim", "utf-8"), ("neovim", "utf-32")]
 
 
-@pytest_lsp.fixture(
-    params=PROFILES,
-    config=ClientServerConfig(server_command=SERVER),
-)
+@pytest_lsp.fixture(params=PROFILES, config=ClientServerConfig(server_command=SERVER))
 async def client(request, lsp_client: LanguageClient):
     name, lsp_client.encoding = request.param
     capabilities = client_capabilities(name)

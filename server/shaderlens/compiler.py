@@ -39,7 +39,7 @@ def module_of(units: list[Analysis], settings: Settings) -> tuple[Module | None,
 
 
 def _spirv(analysis: Analysis, write: Callable[[Module], str | bytes]) -> Compiled:
-    diagnostics = analysis.diagnose(is_whole=True)
+    diagnostics = analysis.diagnosis.complete(is_whole=True)
     if has_errors(diagnostics):
         return Compiled(None, diagnostics)
     module, refusals = module_of([analysis], Settings())
@@ -66,7 +66,7 @@ def _tree(analysis: Analysis) -> Compiled:
 def _preprocessed(analysis: Analysis) -> Compiled:
     output = analysis.preprocessed
     return Compiled(
-        "\n".join(map(str.rstrip, output.text.split("\n"))), analysis.preprocessor_diagnostics()
+        "\n".join(map(str.rstrip, output.text.split("\n"))), analysis.diagnosis.of_preprocessor()
     )
 
 

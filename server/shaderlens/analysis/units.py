@@ -89,7 +89,7 @@ def _globals(unit: Analysis, storages: tuple[str, ...]) -> dict[str, Variable]:
     """Blocks match by the block's name, and other variables by their own."""
     return {
         _link_name(each): each
-        for each in unit.declared_globals()
+        for _, each in unit.program().declarations()
         if each.qualifiers.storage in storages and not each.is_builtin
     }
 

@@ -79,11 +79,12 @@ def member_of(ctx: Context, node: syntax.Member, base: Expression) -> Expression
         return _swizzle(ctx, node, base, type)
     if isinstance(type, Array):
         return ctx.reject(Code.MEMBER, name, ".", f"cannot apply to an array: {name.text}", (base,))
+    reason = f"does not apply to this type: {type}"
     return ctx.reject(
         Code.MEMBER,
         name,
         name.text,
-        f"does not apply to this type: {type}",
+        reason,
         (base,),
         f"does not apply to this type: {ctx.describe(base)}",
     )

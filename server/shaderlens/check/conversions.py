@@ -72,13 +72,8 @@ def report_mismatch(
     ctx: Context, at: Located, token: str, node: Expression, target: Type, described: str
 ) -> None:
     logged = f"cannot convert from '{ctx.describe(node)}' to '{described}'"
-    ctx.error(
-        Code.TYPE_MISMATCH,
-        at,
-        token,
-        f"cannot convert from '{node.type}' to '{target}'",
-        logged=logged,
-    )
+    reason = f"cannot convert from '{node.type}' to '{target}'"
+    ctx.error(Code.TYPE_MISMATCH, at, token, reason, logged=logged)
 
 
 def any_invalid(operands: list[Expression] | tuple[Expression, ...]) -> bool:

@@ -85,12 +85,8 @@ def assignment(ctx: Context, node: syntax.Assignment) -> Expression:
     if (
         symbol and target.root and "writeonly" in target.flags
     ):  # Shaders in use do this, and glslang lets them.
-        ctx.warn(
-            Code.NOT_READABLE,
-            target,
-            node.operator.text,
-            f"it reads from writeonly object: {target.root.name}",
-        )
+        reason = f"it reads from writeonly object: {target.root.name}"
+        ctx.warn(Code.NOT_READABLE, target, node.operator.text, reason)
     source = ctx.operand(node.right)
     if any_invalid((target, source)):
         return Invalid(node, (target, source))

@@ -85,11 +85,7 @@ def _parser() -> argparse.ArgumentParser:
 
 def _add_shader_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add(
-        "--stage",
-        type=_stage,
-        help="such as vert, frag or comp; default: from the file's name",
-    )
+    add("--stage", type=_stage, help="such as vert, frag or comp; default: from the file's name")
     add("--target", choices=TARGETS, help="whose rules hold; default: from what the shader uses")
     add("--entry", default="main", metavar="NAME", help="the entry point; default: main")
     add(

@@ -9,20 +9,18 @@ from typing import Any, NamedTuple
 from shaderlens.builtins.variables import builtin_variable
 from shaderlens.builtins.vertex_block import vertex_block
 from shaderlens.listing.operations import constructor_name, conversion_name, operation_name
+from shaderlens.listing.spelling import constant, mangled
 from shaderlens.model import nodes
 from shaderlens.model.descriptions import (
-    constant,
     describe,
     describe_expression,
     describe_variable,
-    mangled,
-    scalar_kinds,
     shown_precision,
 )
 from shaderlens.model.nodes import Expression, Node
 from shaderlens.model.program import Program
 from shaderlens.model.symbols import PRECISION_NAMES, Function, Qualifiers, Value, Variable
-from shaderlens.model.types import INT_TYPE, UINT_TYPE, Struct, Type
+from shaderlens.model.types import INT_TYPE, UINT_TYPE, Struct, Type, scalar_kinds
 from shaderlens.target.stage import Stage
 
 _MAX_INDENT = 200
@@ -75,13 +73,7 @@ class Tree:
 
     def _linker_objects(self) -> Iterator[Line]:
         program, dialect = self._program, self._dialect
-        declared = {
-            each.variable.key
-            for _, item in program.items
-            if isinstance(item, nodes.Declarations)
-            for each in item.statements
-            if isinstance(each, nodes.Declare)
-        }
+        declared = {each.key for _, each in program.declarations()}
         listed = [
             each
             for key, each in program.variables.items()

@@ -1,25 +1,12 @@
-"""Types and constants as glslang's tree prints them."""
+"""Types in glslang's words, for its tree and its log."""
 
 from __future__ import annotations
-
-import math
-from collections.abc import Iterator
 
 from shaderlens.model import nodes
 from shaderlens.model.nodes import Expression
 from shaderlens.model.program import PER_VERTEX_FLAGS
-from shaderlens.model.symbols import PRECISION_NAMES, Qualifiers, Scalar, Variable
-from shaderlens.model.types import (
-    Array,
-    Kind,
-    Numeric,
-    Opaque,
-    Pointer,
-    Struct,
-    Type,
-    is_block,
-    parts,
-)
+from shaderlens.model.symbols import PRECISION_NAMES, Qualifiers, Variable
+from shaderlens.model.types import Array, Numeric, Pointer, Struct, Type, is_block
 from shaderlens.target.dialect import Dialect
 from shaderlens.target.stage import Stage
 
@@ -139,12 +126,7 @@ def shown_qualifiers(variable: Variable, dialect: Dialect, is_member: bool = Fal
     if variable.is_builtin and not dialect.is_es and variable.semantic in _WITHOUT_PRECISION:
         precision = 0
     layout = {key: value for key, value in layout.items() if key != "constant_id"}
-    return Qualifiers(
-        _OWN_STORAGE[variable.name] if has_own else storage,
-        precision,
-        flags,
-        layout,
-    )
+    return Qualifiers(_OWN_STORAGE[variable.name] if has_own else storage, precision, flags, layout)
 
 
 def builtin_name(variable: Variable) -> str:
@@ -236,43 +218,3 @@ def _shape(type: Type) -> str:
     if isinstance(type, Numeric) and type.is_vector:
         return f"{type.rows}-component vector of {type.kind.name}"
     return basic_name(type)
-
-
-def mangled(type: Type) -> str:
-    if isinstance(type, Array):
-        return mangled(type.base) + type.name.removeprefix(type.base.name)
-    if isinstance(type, Struct):
-        return "-".join(["struct", type.name, *(mangled(each.type) for each in type.members)]) + "1"
-    if isinstance(type, Numeric):
-        shape, size = (
-            ("m", f"{type.columns}{type.rows}")
-            if type.is_matrix
-            else ("v" * type.is_vector, type.rows)
-        )
-        return f"{shape}{type.kind.prefix or 'f'}{size}"
-    if isinstance(type, Opaque) and type.family != "counter":
-        family = {"sampler": "s", "image": "I", "filter": "p"}.get(type.family, "t")
-        traits = (
-            "A" * type.is_arrayed
-            + "S" * type.is_shadow
-            + type.dimension[0]
-            + "M" * type.is_multisample
-        )
-        return f"{type.texel.prefix}{family}{traits}1"
-    return {"atomic_uint": "au1", "rayQueryEXT": "rq1"}.get(type.name, "1")
-
-
-def scalar_kinds(type: Type) -> Iterator[Kind]:
-    if isinstance(type, Numeric):
-        yield from [type.kind] * type.size
-    else:
-        for part in parts(type):
-            yield from scalar_kinds(part)
-
-
-def constant(scalar: Scalar, kind: Kind) -> str:
-    if not kind.is_float:
-        return f"{str(scalar).lower()} (const {kind.name})"
-    if not math.isfinite(scalar):
-        return "1.#IND" if math.isnan(scalar) else f"{'+' if scalar > 0 else '-'}1.#INF"
-    return f"{scalar:f}" if not scalar or 1e-5 <= abs(scalar) <= 1e12 else f"{scalar:.13e}"

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
+from shaderlens.model import nodes
 from shaderlens.model.nodes import Definition, Expression, Field, Node
 from shaderlens.model.symbols import Signature, Variable
 from shaderlens.model.types import Struct, Type, is_block, is_unsized
@@ -36,6 +37,16 @@ class Program(NamedTuple):
     """What lines like `layout(triangles) in;` said, by storage and name: `in primitive`."""
     extensions: Sequence[str]
     """All that the shader asked for."""
+
+    def declarations(self) -> list[tuple[int, Variable]]:
+        """The global variables that the shader declares, with the offsets that they count from."""
+        groups = ((base, item) for base, item in self.items if isinstance(item, nodes.Declarations))
+        return [
+            (base, each.variable)
+            for base, group in groups
+            for each in group.statements
+            if isinstance(each, nodes.Declare)
+        ]
 
     def pointees(self) -> dict[str, Variable]:
         """The block that each type of pointer leads to."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 from math import prod
 from typing import TYPE_CHECKING, Literal
@@ -274,3 +274,11 @@ def with_base(type: Type, base: Type) -> Type:
 
 def element_count(type: Type) -> int:
     return prod(array.length or 1 for array in dimensions(type))
+
+
+def scalar_kinds(type: Type) -> Iterator[Kind]:
+    if isinstance(type, Numeric):
+        yield from [type.kind] * type.size
+    else:
+        for part in parts(type):
+            yield from scalar_kinds(part)

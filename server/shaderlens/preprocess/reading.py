@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable
 from itertools import takewhile
 
@@ -16,6 +15,7 @@ from shaderlens.preprocess.macros import Macro, object_macro, parse_definition
 from shaderlens.preprocess.output import Output
 from shaderlens.preprocess.pieces import Cutter, Piece
 from shaderlens.preprocess.source_map import Fragment, Inclusion
+from shaderlens.preprocess.strays import without_stray_characters
 from shaderlens.preprocess.tokens import IDENTIFIER, Token, is_identifier
 from shaderlens.source.text import Span
 from shaderlens.target import features
@@ -27,12 +27,6 @@ MAX_INCLUDE_DEPTH = 64
 MAX_INCLUSIONS = 10_000
 
 _POSITIONAL_MACROS = frozenset(("__LINE__", "__FILE__"))
-_STRAY_REASONS = {
-    "\\": "illegal use of escape character",
-    "'": "character literals not supported",
-    "#": "preprocessor directive cannot be preceded by another token",
-}
-_STRAY = re.compile(r'"(?:[^"\\\n]|\\.)*"|([^\w\s!%&()*+,\-./:;<=>?\[\]^{|}~]+)', re.ASCII)
 
 
 class AbandonedError(Exception):
@@ -150,7 +144,7 @@ class Reading:
         if self._macros.has_any(names) or names & _POSITIONAL_MACROS:
             fragment = expander.expand_text(piece.clean)
             self._require_room(len(fragment.text))
-        return _without_stray_characters(fragment)
+        return without_stray_characters(fragment)
 
     def _remember(
         self, piece: Piece, compute: Callable[..., Fragment], *arguments: object
@@ -403,22 +397,3 @@ def _name_after(piece: Piece) -> Token:
     if not piece.arguments or not is_identifier(piece.arguments[0].text):
         raise _at_directive(piece, Code.DIRECTIVE, "must be followed by macro name")
     return piece.arguments[0]
-
-
-def _without_stray_characters(fragment: Fragment) -> Fragment:
-    """Reports and blanks the characters that are no part of the language."""
-
-    def blank(match: re.Match[str]) -> str:
-        stray = match[1]
-        if stray is None:
-            return match[0]
-        start, end = fragment.origin(match.start())[0], fragment.origin(match.end() - 1)[1]
-        reason = (
-            _STRAY_REASONS.get(stray[0], "unexpected token")
-            if stray.isascii()
-            else f"unexpected U+{ord(stray[0]):04X}"
-        )
-        fragment.problems.append(Problem(Code.STRAY_CHARACTER, start, end, stray[:20], reason))
-        return " " * len(stray)
-
-    return fragment._replace(text=_STRAY.sub(blank, fragment.text))

@@ -12,7 +12,7 @@ from shaderlens.model.program import Program
 from shaderlens.model.symbols import Variable
 from shaderlens.model.types import VOID, Pointer
 from shaderlens.source.text import Span
-from shaderlens.spirv import calls, conversions, operators, places, statements
+from shaderlens.spirv import access, calls, conversions, operators, places, statements
 from shaderlens.spirv.builder import Builder, Instance, Place
 from shaderlens.spirv.decorations import relax
 from shaderlens.spirv.entry_point import declare_entry_point
@@ -36,12 +36,12 @@ def _string(b: Builder, node: nodes.Literal) -> Id:
 
 _RULES: dict[type, Callable[[Builder, Any], Any]] = {
     nodes.Literal: _string,
-    nodes.Copy: places.copy,
-    nodes.Reference: places.reference,
-    nodes.Index: places.part,
-    nodes.Field: places.part,
-    nodes.Swizzle: places.part,
-    nodes.Length: places.length,
+    nodes.Copy: access.copy,
+    nodes.Reference: access.reference,
+    nodes.Index: access.part,
+    nodes.Field: access.part,
+    nodes.Swizzle: access.part,
+    nodes.Length: access.length,
     nodes.Unary: operators.unary,
     nodes.Increment: operators.increment,
     nodes.Binary: operators.binary,

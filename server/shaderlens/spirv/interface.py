@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from shaderlens.builtins.vertex_block import vertex_block
 from shaderlens.model.memory import round_up
-from shaderlens.model.nodes import Declarations, Declare
 from shaderlens.model.symbols import Variable
 from shaderlens.model.types import Struct, is_block, is_unsized
 from shaderlens.spirv import legacy
@@ -34,13 +33,7 @@ _STORAGE_CLASSES = {
 
 def declare_globals(b: Builder) -> None:
     program = b.program
-    positions = {
-        each.variable.key: (base, each.variable)
-        for base, item in program.items
-        if isinstance(item, Declarations)
-        for each in item.statements
-        if isinstance(each, Declare)
-    }
+    positions = {each.key: (base, each) for base, each in program.declarations()}
     variables, constants = [], []
     for variable in (*program.variables.values(), *legacy.implied_variables(program)):
         b.position = positions.get(variable.key, (0, None))

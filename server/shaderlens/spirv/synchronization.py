@@ -8,7 +8,8 @@ from shaderlens.spirv.builder import Builder
 from shaderlens.spirv.grammar import entry
 from shaderlens.spirv.memory_model import scope
 from shaderlens.spirv.module import Id, Operand
-from shaderlens.spirv.places import mark_nonuniform, place_of, pointer
+from shaderlens.spirv.nonuniform import mark_nonuniform
+from shaderlens.spirv.places import place_of, pointer
 from shaderlens.spirv.refusal import UnsupportedError
 from shaderlens.spirv.templates import instruction
 from shaderlens.target.stage import Stage

@@ -40,6 +40,10 @@ def find_repair(text: str, tree: Node) -> Repair | None:
         if not parse_tree(repaired).has_error:
             return repair
         tried.append((repair, repaired))
+    # The next line may lack its `;` too. That is no reason to give up both.
+    for repair, repaired in tried[:1]:
+        if repair.text == ";" and repair.before(first_failure(repaired)) >= failure.line_end:
+            return repair
     tried += [(repair, repair.applied_to(skeleton)) for repair in failure.phrase_repairs()]
     best, best_reach = None, failure.phrase_end
     for repair, repaired in tried:
@@ -77,6 +81,8 @@ class _Failure:
         self._phrase_start, self.phrase_end = phrase_around(text, offset, offset)
         self._found = _TOKEN.search(text, offset)
         reach = max(self._phrase_start - 1, offset - 20 * _SIGHT, 0)
+        start = self._found.start() if self._found else offset
+        self.line_end = start + len(text[start : self.phrase_end].partition("\n")[0].rstrip())
         self._before = list(_TOKEN.finditer(text, reach, offset))
 
     def small_repairs(self) -> Iterator[Repair]:

@@ -46,9 +46,8 @@ def check_arguments(ctx: Context, call: Call) -> None:
             _derivative(ctx, call, call)
         if "InvocationInterlock" in function.name:
             if ctx.env.get(state.used_key(function.name)):
-                ctx.error(
-                    Code.CONTROL_FLOW, call, "", f"{function.name}() must only be called once"
-                )
+                reason = f"{function.name}() must only be called once"
+                ctx.error(Code.CONTROL_FLOW, call, "", reason)
             ctx.env.set(state.used_key(function.name), True)
             _require_plain_main(ctx, call, f"{function.name}()")
         if function.name == "barrier" and ctx.dialect.stage is Stage.TESSELLATION_CONTROL:
@@ -82,9 +81,8 @@ def _offset(ctx: Context, call: Call, offset: Expression) -> None:
         limit("gl_MaxProgramTexelOffset", ctx.dialect) + 1,
     )
     if not offset.value and not features.DYNAMIC_TEXEL_OFFSET.is_in(ctx.dialect):
-        ctx.error(
-            Code.NOT_CONSTANT, offset, "texel offset", "argument must be compile-time constant"
-        )
+        reason = "argument must be compile-time constant"
+        ctx.error(Code.NOT_CONSTANT, offset, "texel offset", reason)
     elif any(component not in allowed for component in offset.fixed_value or ()):
         reason = "value is out of range: [gl_MinProgramTexelOffset, gl_MaxProgramTexelOffset]"
         ctx.error(Code.ARGUMENT, offset, "texel offset", reason)
@@ -97,11 +95,12 @@ def _constant(ctx: Context, call: Call, argument: Expression) -> None:
             f"'{call.function.name}(...)' : must be a compile-time constant:"
             f" {name.replace('comp', 'component')} argument"
         )
+        reason = "argument must be compile-time constant"
         ctx.error(
             Code.NOT_CONSTANT,
             argument,
             name,
-            "argument must be compile-time constant",
+            reason,
             logged=logged * ("Gather" in call.function.name),
         )
 
@@ -129,12 +128,8 @@ def _payload(ctx: Context, call: Call, location: Expression) -> None:
         and not ctx.env.get(f"#location {storage[0]} {location.value[0]}")
         and not call.function.name.endswith("eNV")
     ):
-        ctx.error(
-            Code.ARGUMENT,
-            location,
-            f"no {storage}EXT/{storage}InEXT declared",
-            f"with layout(location = {location.value[0]})",
-        )
+        reason = f"with layout(location = {location.value[0]})"
+        ctx.error(Code.ARGUMENT, location, f"no {storage}EXT/{storage}InEXT declared", reason)
 
 
 def _derivative(ctx: Context, call: Call, at: Expression) -> None:

@@ -10,25 +10,23 @@ from shaderlens.diagnostics.codes import Code
 from shaderlens.languages.glsl import features, names, state
 from shaderlens.languages.glsl.interface import check_block_interface
 from shaderlens.languages.glsl.layouts import placed_layout
+from shaderlens.languages.glsl.placement import IN_MEMORY, place_members
 from shaderlens.languages.glsl.pointers import declare_pointer, define_pointee
 from shaderlens.languages.glsl.qualifiers import Written, read_qualifiers
 from shaderlens.languages.glsl.redeclarations import redeclare_block
 from shaderlens.languages.glsl.specifiers import add_members, require_sizes, with_sizes
-from shaderlens.languages.glsl.transform_feedback import assign_offsets, output_defaults
+from shaderlens.languages.glsl.transform_feedback import output_defaults
 from shaderlens.languages.glsl.variables import check_global, storage_of
 from shaderlens.model import nodes
-from shaderlens.model.memory import Rules, extent, location_count, round_up
-from shaderlens.model.program import interface_type, is_per_vertex
+from shaderlens.model.program import is_per_vertex
 from shaderlens.model.symbols import Qualifiers, Variable
-from shaderlens.model.types import Array, Cooperative, Struct, dimensions
+from shaderlens.model.types import Cooperative, Struct, dimensions
 from shaderlens.syntax import nodes as syntax
 
 _NOT_ON_BLOCKS = {
     **dict.fromkeys(("flat", "smooth", "noperspective"), "interpolation qualifiers"),
     **{word: f"{word} qualifier" for word in ("centroid", "sample", "invariant")},
 }
-_EXPLICIT_PACKINGS = ("std140", "std430", "scalar")
-_IN_MEMORY = ("uniform", "buffer", "shared")
 _INHERITED = ("matrix", "align", "stream", "xfb_buffer")
 
 
@@ -40,12 +38,8 @@ def declare_block(ctx: Context, node: syntax.Block) -> nodes.Declarations:
         declare_pointer(ctx, node.name)
     members = _members(ctx, node, qualifiers)
     instance = node.instance
-    type = with_sizes(
-        ctx,
-        Struct(node.name.text, members, is_block=True),
-        instance.sizes if instance else [],
-        node.name,
-    )
+    struct = Struct(node.name.text, members, is_block=True)
+    type = with_sizes(ctx, struct, instance.sizes, node.name) if instance else struct
     block = Variable(instance.name.text if instance else "", type, qualifiers, node.name)
     if instance and instance.value:
         ctx.error(Code.INITIALIZER, instance.value, block.name, "a block has no initializer")
@@ -56,7 +50,7 @@ def declare_block(ctx: Context, node: syntax.Block) -> nodes.Declarations:
         written.layout.keys() & {"packing", "push_constant", "record"}
         or state.mode(ctx, qualifiers.storage, "packing")
     )
-    _lay_out(ctx, block, members, has_offsets)
+    place_members(ctx, block, members, has_offsets)
     if is_pointee:
         define_pointee(ctx, node.name, Variable(node.name.text, type.base, qualifiers, node.name))
         if not instance:
@@ -89,12 +83,8 @@ def _block_qualifiers(ctx: Context, node: syntax.Block, written: Written) -> Qua
     for word, kind in written.words:
         if word.text in _NOT_ON_BLOCKS or kind == "precision":
             what = _NOT_ON_BLOCKS.get(word.text, "precision qualifiers")
-            ctx.error(
-                Code.QUALIFIER,
-                word,
-                "flat/smooth/noperspective" if kind == "interpolation" else word.text,
-                f"cannot use {what} on an interface block",
-            )
+            token = "flat/smooth/noperspective" if kind == "interpolation" else word.text
+            ctx.error(Code.QUALIFIER, word, token, f"cannot use {what} on an interface block")
     layout = placed_layout(ctx, written, storage, "block")
     if layout.get("packing") == "std430" and storage == "uniform" and "push_constant" not in layout:
         ctx.require(features.STD430_UNIFORM, written.layout_words["packing"])
@@ -102,7 +92,7 @@ def _block_qualifiers(ctx: Context, node: syntax.Block, written: Written) -> Qua
 
 
 def _default_layout(ctx: Context, storage: str, layout: dict[str, Any]) -> dict[str, Any]:
-    if storage not in _IN_MEMORY:
+    if storage not in IN_MEMORY:
         return output_defaults(ctx, storage)
     usual = "std140" if storage == "uniform" else "std430"
     usual = usual if "spirv" in ctx.dialect.target.apis else "shared"
@@ -127,7 +117,6 @@ def _members(ctx: Context, node: syntax.Block, block: Qualifiers) -> list[Variab
         for member in add_members(ctx, group, written, qualifiers, members, is_builtin):
             may_be_open = storage == "buffer" or features.RUNTIME_UNIFORM_MEMBER.is_in(ctx.dialect)
             is_last = may_be_open and member.end == node.members[-1].declarators[-1].name.end
-
             require_sizes(ctx, member.type, member, outer_too=ctx.dialect.is_es and not is_last)
             if member.type.has_opaque:
                 reason = (
@@ -135,12 +124,8 @@ def _members(ctx: Context, node: syntax.Block, block: Qualifiers) -> list[Variab
                 )
                 ctx.error(Code.TYPE, member, member.name, reason)
             elif any(isinstance(leaf, Cooperative) for leaf in member.type.leaves):
-                ctx.error(
-                    Code.TYPE,
-                    member,
-                    member.name,
-                    "member of block cannot be or contain a cooperative matrix type",
-                )
+                reason = "member of block cannot be or contain a cooperative matrix type"
+                ctx.error(Code.TYPE, member, member.name, reason)
     return list(members.values())
 
 
@@ -168,63 +153,12 @@ def _check_member_qualifiers(
         if key in ("stream", "xfb_buffer") and value != block.layout.get(key, 0):
             ctx.error(Code.LAYOUT, word, key, "member cannot contradict block")
         elif key == "location" and storage == "uniform":
-            ctx.error(
-                Code.LAYOUT, word, "location on block member", "can only use in an in/out block"
-            )
+            reason = "can only use in an in/out block"
+            ctx.error(Code.LAYOUT, word, "location on block member", reason)
         elif key == "location":
             ctx.require(features.MEMBER_LOCATION, word)
         elif key in ("offset", "align") and "spirv" not in ctx.dialect.target.apis:
             ctx.require(features.MEMBER_OFFSET, word)
-
-
-def _lay_out(ctx: Context, block: Variable, members: list[Variable], has_offsets: bool) -> None:
-    storage, _, _, layout = block.qualifiers
-    if storage in _IN_MEMORY:
-        _check_offsets(ctx, members, Rules(layout["packing"]), has_offsets)
-        return
-    if "xfb_offset" in layout:
-        assign_offsets(members, layout["xfb_offset"])
-    located = sum("location" in member.qualifiers.layout for member in members)
-    if not located or block.type.base.name.startswith("gl_"):
-        return
-    if isinstance(interface_type(block, ctx.dialect.stage), Array):
-        reason = "cannot use in a block array where new locations are needed for each block element"
-        ctx.error(Code.LAYOUT, block, "location", reason)
-    if "location" not in layout and located < len(members):
-        reason = (
-            "either the block needs a location, or all members need a location, or no"
-            " members have a location"
-        )
-        ctx.error(Code.LAYOUT, block, "location", reason)
-        return
-    location = layout.get("location", 0)
-    for member in members:
-        own = {"location": location, **member.qualifiers.layout}
-        member.qualifiers = member.qualifiers._replace(layout=own)
-        location = own["location"] + location_count(member.type)
-
-
-def _check_offsets(ctx: Context, members: list[Variable], rules: Rules, are_shown: bool) -> None:
-    end = 0
-    for member in members:
-        layout = member.qualifiers.layout
-        alignment, size, _, _ = extent(member.type, rules.within(member))
-        offset = layout.get("offset", round_up(end, alignment))
-        if ("offset" in layout or "align" in layout) and rules.packing not in _EXPLICIT_PACKINGS:
-            reason = "can only be used with std140, std430, or scalar layout packing"
-            ctx.error(Code.LAYOUT, member, "offset" if "offset" in layout else "align", reason)
-        elif offset % alignment:
-            reason = (
-                f"must be a multiple of the member's alignment (layout offset = {offset} |"
-                f" member alignment = {alignment})"
-            )
-            ctx.error(Code.LAYOUT, member, "offset", reason)
-        elif offset < end and "spirv" not in ctx.dialect.target.apis:
-            ctx.error(Code.OVERLAP, member, "offset", "cannot lie in previous members")
-        offset = round_up(offset, layout.get("align", 1))
-        is_fixed = are_shown and rules.packing in _EXPLICIT_PACKINGS
-        member.placement = {"packing": rules.packing} | ({"offset": offset} if is_fixed else {})
-        end = offset + size
 
 
 def _declare_names(
@@ -257,14 +191,8 @@ def _declare_names(
 
 
 def _check_shape(ctx: Context, block: Variable) -> None:
-    per_vertex = is_per_vertex(block, ctx.dialect.stage)
-    require_sizes(
-        ctx,
-        block.type,
-        block,
-        outer_too=ctx.dialect.is_es
-        and not per_vertex
-        and not features.RUNTIME_DESCRIPTORS.is_in(ctx.dialect),
-    )
+    dialect = ctx.dialect
+    may_be_open = is_per_vertex(block, dialect.stage) or features.RUNTIME_DESCRIPTORS.is_in(dialect)
+    require_sizes(ctx, block.type, block, outer_too=dialect.is_es and not may_be_open)
     if len(dimensions(block.type)) > 1:
         ctx.require(features.BLOCK_ARRAY_OF_ARRAYS, block)

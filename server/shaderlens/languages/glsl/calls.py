@@ -55,9 +55,8 @@ def call(ctx: Context, node: syntax.Call) -> Expression:
         return construct(ctx, node, constructed, [ctx.operand(each) for each in node.arguments])
     arguments = [ctx.check(each) for each in node.arguments if not _is_void(each, node)]
     if sizes or name is None:
-        return ctx.reject(
-            Code.MISUSED_NAME, node.callee, "(", "not a function or a type", arguments
-        )
+        reason = "not a function or a type"
+        return ctx.reject(Code.MISUSED_NAME, node.callee, "(", reason, arguments)
     function = _resolve(ctx, name, arguments)
     return calls.call(ctx, node, function, arguments) if function else Invalid(node, arguments)
 

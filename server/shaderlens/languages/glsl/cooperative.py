@@ -21,21 +21,16 @@ def matrix_type(ctx: Context, node: syntax.Template) -> Type:
     parameters = [ctx.operand(each) for each in rest]
     ctx.result.asides += parameters
     if not (isinstance(component, Numeric) and component.is_scalar and component.kind is not BOOL):
-        ctx.error(
-            Code.TYPE, first, component.name if component else "", "coopmat invalid basic type"
-        )
+        reason = "coopmat invalid basic type"
+        ctx.error(Code.TYPE, first, component.name if component else "", reason)
     elif len(parameters) != 4:
         ctx.error(Code.TYPE, node, "", "coopmat incorrect number of type parameters")
     elif wrong := [
         each for each in parameters if not each.value or not is_integer_scalar(each.type)
     ]:
         if not any_invalid(wrong):
-            ctx.error(
-                Code.NOT_CONSTANT,
-                wrong[0],
-                "",
-                "type parameter must be a constant integer expression",
-            )
+            reason = "type parameter must be a constant integer expression"
+            ctx.error(Code.NOT_CONSTANT, wrong[0], "", reason)
     elif parameters[_USE].value not in ((0,), (1,), (2,)):
         ctx.error(Code.TYPE, parameters[_USE], "", "coopmat invalid matrix Use")
     else:
@@ -92,9 +87,8 @@ def other_operation(
 
 def check_matrix(ctx: Context, call: nodes.Call, argument: Expression) -> None:
     if not isinstance(argument.type, Cooperative):
-        ctx.error(
-            Code.ARGUMENT, argument, call.function.name, "argument must be a cooperative matrix"
-        )
+        reason = "argument must be a cooperative matrix"
+        ctx.error(Code.ARGUMENT, argument, call.function.name, reason)
 
 
 def check_buffer(ctx: Context, call: nodes.Call, buffer: Expression) -> None:
@@ -120,9 +114,5 @@ def check_product(ctx: Context, call: nodes.Call, _: Expression) -> None:
     a, b, c = (each.parameters for each in factors)
     sides = (a[_COLUMNS], b[_ROWS]), (a[_ROWS], c[_ROWS]), (b[_COLUMNS], c[_COLUMNS])
     if not all(_may_be_equal(*pair) for pair in sides):
-        ctx.error(
-            Code.ARGUMENT,
-            call,
-            call.function.name,
-            "cannot multiply coop matrices with incompatible sizes",
-        )
+        reason = "cannot multiply coop matrices with incompatible sizes"
+        ctx.error(Code.ARGUMENT, call, call.function.name, reason)

@@ -5,16 +5,14 @@ from __future__ import annotations
 from shaderlens.check.context import Context
 from shaderlens.diagnostics.codes import Code
 from shaderlens.languages.glsl import features, names, state
-from shaderlens.languages.glsl.interface import check_invariant, check_vertex_counts
+from shaderlens.languages.glsl.interface import check_invariant
 from shaderlens.languages.glsl.layout_names import glslang_token
-from shaderlens.languages.glsl.layouts import (
-    check_variable_layout,
-    placed_layout,
-)
+from shaderlens.languages.glsl.layouts import check_variable_layout, placed_layout
 from shaderlens.languages.glsl.pointers import declare_pointer
 from shaderlens.languages.glsl.qualifiers import Written, read_qualifiers
 from shaderlens.languages.glsl.transform_feedback import set_stride
 from shaderlens.languages.glsl.variables import declare_nothing, storage_of
+from shaderlens.languages.glsl.vertex_arrays import check_vertex_counts
 from shaderlens.model import nodes
 from shaderlens.model.symbols import Variable
 from shaderlens.syntax import nodes as syntax
@@ -78,11 +76,7 @@ def _set_defaults(ctx: Context, node: syntax.Qualification, written: Written) ->
             what = _SETTINGS.get(key, "size" if key.startswith("local_size") else "layout value")
             reason = f"cannot change previously set {what.format(storage=storage)}"
             ctx.error(
-                Code.LAYOUT,
-                word,
-                glslang_token(word.text),
-                reason,
-                f"it was set to {earlier}",
+                Code.LAYOUT, word, glslang_token(word.text), reason, f"it was set to {earlier}"
             )
 
 

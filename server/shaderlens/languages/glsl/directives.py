@@ -73,13 +73,8 @@ def _switch_extension(ctx: Context, name: Word, behavior: str) -> None:
             state.remember(ctx, state.REQUESTED, name.text)
         if known and known.spirv_version > (1, 3) and dialect.lacks_spirv(known.spirv_version):
             help = "it needs the target vulkan1.2 or later"
-            ctx.error(
-                Code.WRONG_API,
-                name,
-                name.text,
-                "not supported for current targeted SPIR-V version",
-                help,
-            )
+            reason = "not supported for current targeted SPIR-V version"
+            ctx.error(Code.WRONG_API, name, name.text, reason, help)
     ctx.result.dialect = ctx.dialect = dialect.with_extensions(enabled)
     ctx.env.set(DIALECT, ctx.dialect)
 

@@ -9,12 +9,12 @@ from shaderlens.diagnostics.codes import Code
 from shaderlens.languages.glsl import features, names, state
 from shaderlens.languages.glsl.attributes import function_attributes
 from shaderlens.languages.glsl.limitations import check_limitations
+from shaderlens.languages.glsl.precisions import resolve_precision
 from shaderlens.languages.glsl.qualifiers import read_qualifiers
 from shaderlens.languages.glsl.specifiers import (
     declared_type,
     require_arithmetic,
     require_sizes,
-    resolve_precision,
     resolve_type,
 )
 from shaderlens.model import nodes
@@ -102,18 +102,16 @@ def _parameter(ctx: Context, node: syntax.Variables) -> Variable:
     require_sizes(ctx, type, name)
     for word, kind in written.words:
         if kind == "storage" and word.text not in _DIRECTIONS:
-            ctx.error(
-                Code.QUALIFIER, word, word.text, "qualifier not allowed on function parameter"
-            )
+            reason = "qualifier not allowed on function parameter"
+            ctx.error(Code.QUALIFIER, word, word.text, reason)
         elif kind in _NOT_ON_PARAMETERS and (
             kind != "layout" or written.layout.keys() != {"format"}
         ):
             ctx.error(Code.QUALIFIER, word, "", _NOT_ON_PARAMETERS[kind])
     flags = written.flags | _DIRECTIONS.get(written.storage, _DIRECTIONS["in"])
     if "out" in flags and type.has_opaque:
-        ctx.error(
-            Code.TYPE, name, type.name, "samplers and atomic_uints cannot be output parameters"
-        )
+        reason = "samplers and atomic_uints cannot be output parameters"
+        ctx.error(Code.TYPE, name, type.name, reason)
     return Variable(
         name.text, type, Qualifiers("parameter", precision, flags, written.layout), name
     )
@@ -125,12 +123,8 @@ def _enter(ctx: Context, word: syntax.Word, function: Function) -> None:
     builtin = overloads(name, ctx.dialect)
     hides_builtin = builtin and names.protects_builtins(ctx)
     if ctx.dialect.is_es and function.types in builtin:
-        ctx.error(
-            Code.REDEFINITION,
-            word,
-            "redefinition of built-in function",
-            "not supported with this profile: es",
-        )
+        reason = "not supported with this profile: es"
+        ctx.error(Code.REDEFINITION, word, "redefinition of built-in function", reason)
     elif hides_builtin or (ctx.in_this_scope(name) and names.shares_names_with_functions(ctx)):
         ctx.error(Code.REDEFINITION, word, name, "function name is redeclaration of existing name")
     declared = names.declared_functions(ctx, name)
@@ -172,9 +166,8 @@ def _body(
     if name.text == "main" and parameters:
         ctx.error(Code.SIGNATURE, name, "main", "function cannot take any parameter(s)")
     if name.text == "main" and function.result not in (VOID, ERROR):
-        ctx.error(
-            Code.SIGNATURE, node.result, function.result.name, "entry point cannot return a value"
-        )
+        reason = "entry point cannot return a value"
+        ctx.error(Code.SIGNATURE, node.result, function.result.name, reason)
     ctx.function, ctx.has_returned = function, False
     ctx.open_scope()
     for parameter in parameters:

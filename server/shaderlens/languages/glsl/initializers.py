@@ -11,7 +11,7 @@ from shaderlens.diagnostics.codes import Code
 from shaderlens.languages.glsl import features
 from shaderlens.languages.glsl.constructors import aggregate
 from shaderlens.model.arithmetic import cast
-from shaderlens.model.descriptions import TEMPORARY, describe, describe_variable, scalar_kinds
+from shaderlens.model.descriptions import TEMPORARY, describe, describe_variable
 from shaderlens.model.nodes import Construct, Expression, Invalid
 from shaderlens.model.symbols import Qualifiers, Variable
 from shaderlens.model.types import (
@@ -22,6 +22,7 @@ from shaderlens.model.types import (
     Type,
     is_unsized,
     parts,
+    scalar_kinds,
     sized_like,
 )
 from shaderlens.source.text import Located
@@ -88,9 +89,8 @@ def _check_storage(ctx: Context, variable: Variable, value: Expression) -> None:
         if not value.fixed_value:
             ctx.error(Code.NOT_CONSTANT, value, "=", "uniform initializers must be constant")
     elif storage == "shared":
-        ctx.error(
-            Code.INITIALIZER, value, storage, "initializer can only be a null initializer ('{}')"
-        )
+        reason = "initializer can only be a null initializer ('{}')"
+        ctx.error(Code.INITIALIZER, value, storage, reason)
     elif storage not in ("global", "local"):
         ctx.error(Code.INITIALIZER, value, storage, "cannot initialize this type of qualifier")
     elif storage == "global" and not value.value:
@@ -104,9 +104,8 @@ def _value(
         return _list(ctx, type, node)
     value = ctx.operand(node)
     if is_unsized(value.type):
-        return ctx.reject(
-            Code.INITIALIZER, value, "[]", "array initializer must be sized", (value,)
-        )
+        reason = "array initializer must be sized"
+        return ctx.reject(Code.INITIALIZER, value, "[]", reason, (value,))
     if type.has_specialized_size and type != value.type:
         reason = "can't use with types containing arrays sized with a specialization constant"
         return ctx.reject(Code.INITIALIZER, value, "initializer", reason, (value,))
@@ -130,13 +129,8 @@ def _list(ctx: Context, type: Type, node: syntax.InitializerList) -> Expression:
             fault = _wrong_count(type)
             described = describe(type, TEMPORARY, ctx.dialect)
             logged = fault if isinstance(type, Struct) else f"{fault}: {described}"
-            ctx.error(
-                Code.INITIALIZER,
-                node,
-                "initializer list",
-                f"{fault}: `{type}` takes {wanted or 'none'}",
-                logged=logged,
-            )
+            reason = f"{fault}: `{type}` takes {wanted or 'none'}"
+            ctx.error(Code.INITIALIZER, node, "initializer list", reason, logged=logged)
         return Invalid(node)
     if isinstance(type, Array):
         first = _value(ctx, type.element, node.items[0])

@@ -10,13 +10,11 @@ from shaderlens.diagnostics.diagnostic import first_that_applies
 from shaderlens.languages.glsl import features, state
 from shaderlens.languages.glsl.qualifiers import AUXILIARY, INTERPOLATION
 from shaderlens.model.descriptions import basic_name
-from shaderlens.model.program import PER_VERTEX_FLAGS, interface_type, is_per_vertex
+from shaderlens.model.program import PER_VERTEX_FLAGS, interface_type
 from shaderlens.model.symbols import Variable
 from shaderlens.model.types import DOUBLE, Array, Pointer, Struct, dimensions
 from shaderlens.source.text import Located
 from shaderlens.target.stage import Stage
-
-_SIZED_ARRAYS = "#per-vertex arrays"
 
 
 def check_interface(ctx: Context, variable: Variable) -> None:
@@ -34,12 +32,8 @@ def check_interface(ctx: Context, variable: Variable) -> None:
     if any(isinstance(leaf, Pointer) for leaf in type.leaves):
         ctx.error(Code.TYPE, variable, storage, "cannot contain any structs with buffer_reference")
     elif any(kind.bits == 8 for kind in type.kinds()):
-        ctx.error(
-            Code.TYPE,
-            variable,
-            storage,
-            "(u)int8 types can only be in uniform block or buffer storage",
-        )
+        reason = "(u)int8 types can only be in uniform block or buffer storage"
+        ctx.error(Code.TYPE, variable, storage, reason)
     if type.has_kind("int", "uint") or DOUBLE in type.kinds():
         _check_uninterpolated(ctx, variable)
     if "patch" in flags:
@@ -67,12 +61,8 @@ def _check_uninterpolated(ctx: Context, variable: Variable) -> None:
         and (is_read or is_written)
         and flags.isdisjoint(("flat", *PER_VERTEX_FLAGS))
     ):
-        ctx.error(
-            Code.QUALIFIER,
-            variable,
-            basic_name(variable.type),
-            f"must be qualified as flat {storage}",
-        )
+        reason = f"must be qualified as flat {storage}"
+        ctx.error(Code.QUALIFIER, variable, basic_name(variable.type), reason)
 
 
 def _check_patch(ctx: Context, variable: Variable) -> None:
@@ -165,48 +155,3 @@ _BY_STAGE: dict[tuple[Stage | None, str], Callable[[Context, Variable], None]] =
     (Stage.FRAGMENT, "in"): _varying,
     (Stage.FRAGMENT, "out"): _fragment_output,
 }
-
-
-# Arrays with an element for each vertex
-
-
-def check_per_vertex(ctx: Context, variable: Variable) -> None:
-    if not is_per_vertex(variable, ctx.dialect.stage):
-        return
-    if not isinstance(variable.type, Array):
-        name = variable.name or variable.type.name
-        ctx.error(
-            Code.ARRAY_SIZE, variable, variable.qualifiers.storage, f"type must be an array: {name}"
-        )
-    elif variable.type.length:
-        state.remember(ctx, _SIZED_ARRAYS, variable)
-        _check_vertex_count(ctx, variable, variable)
-
-
-def check_vertex_counts(ctx: Context, storage: str, at: Located) -> None:
-    for array in state.recalled(ctx, _SIZED_ARRAYS):
-        if array.qualifiers.storage == storage:
-            _check_vertex_count(ctx, array, at)
-
-
-def _check_vertex_count(ctx: Context, array: Variable, at: Located) -> None:
-    count, stage = state.current_vertex_count(ctx, array), ctx.dialect.stage
-    if count in (0, array.type.length) or (stage is Stage.FRAGMENT and array.type.length < count):
-        return
-    if stage is Stage.GEOMETRY:
-        token, what = (
-            state.mode(ctx, "in", "primitive"),
-            "inconsistent input primitive for array size of",
-        )
-    elif stage is Stage.MESH:
-        token = "max_primitives" if "perprimitiveEXT" in array.qualifiers.flags else "max_vertices"
-        what = "inconsistent output array size of"
-    elif stage is Stage.FRAGMENT:
-        token, what = "pervertexEXT", "cannot be greater than 3 for"
-    elif array.qualifiers.storage == "out":
-        token, what = "vertices", "inconsistent output number of vertices for array size of"
-    else:
-        reason = "tessellation input array size must be gl_MaxPatchVertices or implicitly sized"
-        ctx.error(Code.ARRAY_SIZE, at, "[]", reason)
-        return
-    ctx.error(Code.ARRAY_SIZE, at, token, f"{what} {array.name}")

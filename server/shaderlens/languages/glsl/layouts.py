@@ -11,15 +11,7 @@ from shaderlens.languages.glsl import features, state
 from shaderlens.languages.glsl.layout_names import glslang_token, layout_name
 from shaderlens.languages.glsl.qualifiers import Written
 from shaderlens.model.symbols import Variable
-from shaderlens.model.types import (
-    ERROR,
-    Category,
-    Kind,
-    Opaque,
-    element_count,
-    is_block,
-    kind_of,
-)
+from shaderlens.model.types import ERROR, Category, Kind, Opaque, element_count, is_block, kind_of
 from shaderlens.source.text import Located
 
 _ATOMIC_FORMATS = ("r32f", "r32i", "r32ui")
@@ -146,9 +138,8 @@ def _check_binding(ctx: Context, variable: Variable) -> None:
     elif isinstance(base, Opaque) and "spirv" not in ctx.dialect.target.apis:
         units = "gl_MaxCombinedTextureImageUnits"
         if layout["binding"] + element_count(type) > limit(units, ctx.dialect):
-            ctx.error(
-                Code.RESOURCE_LIMIT, variable, "binding", f"sampler binding not less than {units}"
-            )
+            reason = f"sampler binding not less than {units}"
+            ctx.error(Code.RESOURCE_LIMIT, variable, "binding", reason)
 
 
 def check_counter_binding(ctx: Context, binding: int, at: Located) -> None:
@@ -197,12 +188,8 @@ def _check_format(ctx: Context, variable: Variable, image: Opaque) -> None:
         if "writeonly" not in flags:
             ctx.require(features.FORMATLESS_IMAGE, variable)
     elif image.texel is not _texel_kind(format):
-        ctx.error(
-            Code.LAYOUT,
-            variable,
-            format,
-            f"does not apply to {_TEXEL_NAMES[image.texel.category]} images",
-        )
+        reason = f"does not apply to {_TEXEL_NAMES[image.texel.category]} images"
+        ctx.error(Code.LAYOUT, variable, format, reason)
     elif (
         ctx.dialect.is_es
         and format not in _ATOMIC_FORMATS
@@ -217,9 +204,8 @@ def counter_offset(ctx: Context, binding: int, offset: int | None, size: int, at
     if offset is None:
         offset = state.mode(ctx, "counter", str(binding)) or 0
     if offset % 4:
-        ctx.error(
-            Code.LAYOUT, at, "offset", f"atomic counters offset should align based on 4: {offset}"
-        )
+        reason = f"atomic counters offset should align based on 4: {offset}"
+        ctx.error(Code.LAYOUT, at, "offset", reason)
     key = f"#counters {binding}"
     if (
         any(offset < end and start < offset + size for start, end in state.recalled(ctx, key))

@@ -32,12 +32,8 @@ def check_location(ctx: Context, variable: Variable) -> None:
     if storage.startswith(("rayPayload", "callableData", "tileImage")) and "location" in layout:
         key = f"#location {storage[0]} {layout['location']}"
         if ctx.env.get(key):
-            ctx.error(
-                Code.OVERLAP,
-                variable,
-                "location",
-                f"overlapping use of location {layout['location']}",
-            )
+            reason = f"overlapping use of location {layout['location']}"
+            ctx.error(Code.OVERLAP, variable, "location", reason)
         ctx.env.set(key, True)
     if storage not in ("in", "out", "uniform") or type.base is ERROR or variable.is_builtin:
         return
@@ -57,16 +53,11 @@ def check_location(ctx: Context, variable: Variable) -> None:
     elif storage == "uniform":
         is_loose = not type.has_opaque and not members
         if is_loose and not ctx.dialect.target.assigns_locations and not ctx.dialect.is_vulkan:
-            ctx.error(
-                Code.LAYOUT,
-                variable,
-                variable.name,
-                "non-opaque uniform variables need a layout(location=L)",
-            )
+            reason = "non-opaque uniform variables need a layout(location=L)"
+            ctx.error(Code.LAYOUT, variable, variable.name, reason)
     elif not ctx.dialect.target.assigns_locations and not ctx.result.has_layout_error():
-        ctx.error(
-            Code.LAYOUT, variable, "location", "SPIR-V requires location for user input/output"
-        )
+        reason = "SPIR-V requires location for user input/output"
+        ctx.error(Code.LAYOUT, variable, "location", reason)
 
 
 def _require_location_feature(ctx: Context, variable: Variable) -> None:

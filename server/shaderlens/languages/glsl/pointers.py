@@ -89,12 +89,8 @@ def _has_stride(ctx: Context, at: syntax.Node, pointer: Expression) -> bool:
     ctx.require(features.POINTER_ARITHMETIC, at)
     block = _pointee(ctx, pointer)
     if block and not pointee_stride(block):
-        ctx.error(
-            Code.OPERANDS,
-            at,
-            pointer.type.name,
-            "cannot index reference to buffer containing an unsized array",
-        )
+        reason = "cannot index reference to buffer containing an unsized array"
+        ctx.error(Code.OPERANDS, at, pointer.type.name, reason)
     return bool(block and pointee_stride(block))
 
 

@@ -132,13 +132,8 @@ def redeclare_block(ctx: Context, block: Variable, at: Located) -> list[Variable
         if member.name in originals:
             members.append(_requalified(ctx, originals.pop(member.name), member))
         else:
-            ctx.error(
-                Code.REDECLARATION,
-                at,
-                base.name,
-                "block redeclaration has extra members",
-                f"one is `{member.name}`",
-            )
+            reason = "block redeclaration has extra members"
+            ctx.error(Code.REDECLARATION, at, base.name, reason, f"one is `{member.name}`")
     if old:
         type = Array(Struct(base.name, members, is_block=True), block.type.length)
         return [old.redeclared(type, block.qualifiers._replace(flags=old.qualifiers.flags), block)]

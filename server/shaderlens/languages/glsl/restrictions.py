@@ -60,12 +60,8 @@ def _whole_object(ctx: Context, node: Expression, operand: Expression, symbol: s
         if symbol in ("==", "!="):
             ctx.error(Code.OPERANDS, node, symbol, "can't use with reference types")
     elif type.has_specialized_size and symbol != "?:":
-        ctx.error(
-            Code.OPERANDS,
-            node,
-            symbol,
-            "can't use with types containing arrays sized with a specialization constant",
-        )
+        reason = "can't use with types containing arrays sized with a specialization constant"
+        ctx.error(Code.OPERANDS, node, symbol, reason)
     elif is_unsized(type):
         ctx.error(Code.OPERANDS, node, symbol, "can't use with an array that has no size")
     elif type.has_array:

@@ -1,4 +1,4 @@
-"""Types as they are written: names, structures, array sizes and precision."""
+"""Types as they are written: names, structures and array sizes."""
 
 from __future__ import annotations
 
@@ -7,19 +7,17 @@ from shaderlens.check.context import Context
 from shaderlens.diagnostics.codes import Code
 from shaderlens.languages.glsl import features, names
 from shaderlens.languages.glsl.cooperative import matrix_type
+from shaderlens.languages.glsl.precisions import resolve_precision
 from shaderlens.languages.glsl.qualifiers import Written, read_qualifiers
 from shaderlens.model.descriptions import basic_name
 from shaderlens.model.nodes import Expression
-from shaderlens.model.symbols import HIGHP, LOWP, MEDIUMP, PRECISION_NAMES, Qualifiers, Variable
+from shaderlens.model.symbols import HIGHP, PRECISION_NAMES, Qualifiers, Variable
 from shaderlens.model.types import (
-    BOOL,
     ERROR,
     FLOAT_TYPE,
     INT_TYPE,
     VOID,
     Array,
-    Cooperative,
-    Numeric,
     Opaque,
     Struct,
     Type,
@@ -28,17 +26,10 @@ from shaderlens.model.types import (
 )
 from shaderlens.source.text import Located
 from shaderlens.syntax import nodes as syntax
-from shaderlens.target.stage import Stage
 
 MAX_DIMENSIONS = 32
 MAX_MEMBERS = 16_383
 
-_ES_DEFAULTS = {
-    "sampler2D": LOWP,
-    "samplerCube": LOWP,
-    "samplerExternalOES": LOWP,
-    "atomic_uint": HIGHP,
-}
 _NOT_ON_MEMBERS = {
     "storage": "cannot use storage or interpolation qualifiers on structure members",
     "auxiliary": "cannot use storage or interpolation qualifiers on structure members",
@@ -132,12 +123,8 @@ def _struct(ctx: Context, node: syntax.Struct) -> Struct:
             require_sizes(ctx, member.type, member)
     struct = Struct(node.name.text if node.name else "structure", list(members.values()))
     if struct.member_count > MAX_MEMBERS:
-        ctx.error(
-            Code.LIMIT,
-            node.name or node,
-            struct.name,
-            f"more than {MAX_MEMBERS:,} members, with those of members",
-        )
+        reason = f"more than {MAX_MEMBERS:,} members, with those of members"
+        ctx.error(Code.LIMIT, node.name or node, struct.name, reason)
         struct = Struct(
             struct.name, [each.redeclared(ERROR, each.qualifiers) for each in struct.members]
         )
@@ -174,51 +161,6 @@ def add_members(
         members.setdefault(name.text, added[-1])
     ctx.result.declared += added
     return added
-
-
-# Precision
-
-
-def resolve_precision(ctx: Context, written: Written, type: Type, at: Located) -> int:
-    base = type.base
-    if not base.takes_precision:
-        is_number = isinstance(base, Numeric | Cooperative) and base.kind is not BOOL
-        if (
-            written.precision
-            and not is_number
-            and base is not ERROR
-            and ctx.dialect.obeys_precision
-        ):
-            ctx.error(Code.PRECISION, at, _family(base), "type cannot have precision qualifier")
-        return 0
-    if base.name == "atomic_uint" and written.precision not in (0, HIGHP):
-        ctx.error(Code.PRECISION, at, base.name, "atomic counters can only be highp")
-    return written.precision or _default_precision(ctx, base, at)
-
-
-def _default_precision(ctx: Context, type: Type, at: Located) -> int:
-    family = _family(type)
-    precision: int | None = ctx.lookup(f"#precision {family}")
-    if precision or not ctx.dialect.is_es:
-        return precision or HIGHP
-    if isinstance(type, Numeric) and ctx.dialect.stage is not Stage.FRAGMENT:
-        return HIGHP
-    precision = MEDIUMP if family == "int" else _ES_DEFAULTS.get(family)
-    if precision is None:
-        reason = "type requires declaration of default precision qualifier"
-        help = f"add `precision mediump {family};` before it"
-        logged = f"'sampler/image' : {reason}" * isinstance(type, Opaque)
-        ctx.error(Code.PRECISION, at, family, reason, help, logged)
-        if isinstance(type, Numeric):
-            ctx.bind(f"#precision {family}", MEDIUMP)
-    return precision or MEDIUMP
-
-
-def _family(type: Type) -> str:
-    """The type that a precision statement names to cover this one."""
-    if isinstance(type, Numeric):
-        return "int" if type.kind.is_integer and type.takes_precision else type.kind.name
-    return type.name
 
 
 def precision_statement(ctx: Context, node: syntax.DefaultPrecision) -> None:

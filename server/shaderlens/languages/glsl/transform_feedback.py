@@ -50,12 +50,8 @@ def set_stride(ctx: Context, layout: Mapping[str, Any], buffer: int, at: Located
         if earlier is None:
             state.set_mode(ctx, "out", f"xfb_stride {buffer}", layout["xfb_stride"])
         elif earlier != layout["xfb_stride"]:
-            ctx.error(
-                Code.LAYOUT,
-                at,
-                "xfb_stride",
-                f"all stride settings must match for xfb buffer {buffer}",
-            )
+            reason = f"all stride settings must match for xfb buffer {buffer}"
+            ctx.error(Code.LAYOUT, at, "xfb_stride", reason)
 
 
 def _claim(ctx: Context, variable: Variable, buffer: int) -> None:
@@ -71,7 +67,6 @@ def _claim(ctx: Context, variable: Variable, buffer: int) -> None:
         reason = f"overlapping offsets at offset {overlaps[0]} in buffer {buffer}"
         ctx.error(Code.OVERLAP, variable, "xfb_offset", reason)
     elif start % alignment:
-        ctx.error(
-            Code.LAYOUT, variable, "xfb_offset", "must be a multiple of size of first component"
-        )
+        reason = "must be a multiple of size of first component"
+        ctx.error(Code.LAYOUT, variable, "xfb_offset", reason)
     state.set_mode(ctx, "out", f"xfb_ranges {buffer}", (*taken, (start, start + size, alignment)))

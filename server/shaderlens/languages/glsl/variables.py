@@ -6,26 +6,38 @@ from shaderlens.check.context import Context
 from shaderlens.diagnostics.codes import Code
 from shaderlens.languages.glsl import features, layouts, names, state
 from shaderlens.languages.glsl.initializers import initialize
-from shaderlens.languages.glsl.interface import check_interface, check_invariant, check_per_vertex
+from shaderlens.languages.glsl.interface import check_interface, check_invariant
 from shaderlens.languages.glsl.locations import check_location
+from shaderlens.languages.glsl.precisions import resolve_precision
 from shaderlens.languages.glsl.qualifiers import NOTHING_WRITTEN, Written, read_qualifiers
 from shaderlens.languages.glsl.redeclarations import redeclare
 from shaderlens.languages.glsl.specifiers import (
     declared_type,
     require_arithmetic,
     require_sizes,
-    resolve_precision,
     resolve_type,
 )
 from shaderlens.languages.glsl.transform_feedback import capture, output_defaults
+from shaderlens.languages.glsl.vertex_arrays import check_per_vertex
 from shaderlens.model import nodes
 from shaderlens.model.descriptions import basic_name
 from shaderlens.model.program import is_per_vertex
 from shaderlens.model.symbols import Qualifiers, Storage, Variable
-from shaderlens.model.types import ERROR, Opaque, Pointer, Struct, Type, element_count, is_block
+from shaderlens.model.types import (
+    ERROR,
+    Numeric,
+    Opaque,
+    Pointer,
+    Struct,
+    Type,
+    element_count,
+    is_block,
+)
 from shaderlens.source.text import Located
 from shaderlens.syntax import nodes as syntax
 from shaderlens.target.stage import Stage
+
+_NOT_MEMORY = ("local", "global", "const", "in", "out", "uniform")
 
 
 def declare_variables(ctx: Context, node: syntax.Variables) -> nodes.Declarations:
@@ -41,7 +53,7 @@ def declare_variables(ctx: Context, node: syntax.Variables) -> nodes.Declaration
         qualifiers = qualifiers._replace(
             flags=written.flags, layout=output_defaults(ctx, storage) | layout
         )
-        check_memory_qualifiers(ctx, written, base)
+        _check_memory_qualifiers(ctx, written, base, storage)
     return nodes.Declarations(
         node, [_declare(ctx, base, qualifiers, each) for each in node.declarators]
     )
@@ -63,21 +75,13 @@ def storage_of(ctx: Context, written: Written) -> Storage:
     return {"attribute": "in", "varying": varying}.get(word.text, word.text.replace("NV", "EXT"))
 
 
-def check_memory_qualifiers(ctx: Context, written: Written, type: Type) -> None:
+def _check_memory_qualifiers(ctx: Context, written: Written, type: Type, storage: str) -> None:
     word, base = written.first("memory"), type.base
-    is_image = isinstance(base, Pointer) or (
-        isinstance(base, Opaque) and (base.family == "image" or "nonprivate" in written.flags)
+    is_image = isinstance(base, Opaque) and (
+        base.family == "image" or "nonprivate" in written.flags
     )
-    is_in_memory = written.storage not in (
-        "",
-        "const",
-        "in",
-        "out",
-        "uniform",
-        "varying",
-        "attribute",
-    )
-    if word and not is_image and base is not ERROR and not is_in_memory:
+    is_memory = is_image or isinstance(base, Pointer) or storage not in _NOT_MEMORY
+    if word and not is_memory and base is not ERROR:
         ctx.error(Code.QUALIFIER, word, "", "memory qualifiers cannot be used on this type")
 
 
@@ -88,12 +92,8 @@ def _declare(
     variable = Variable(name.text, declared_type(ctx, base, declarator), qualifiers, name)
     initializer = initialize(ctx, variable, declarator.value) if declarator.value else None
     if initializer is None and qualifiers.storage == "const":
-        ctx.error(
-            Code.INITIALIZER,
-            name,
-            name.text,
-            "variables with qualifier 'const' must be initialized",
-        )
+        reason = "variables with qualifier 'const' must be initialized"
+        ctx.error(Code.INITIALIZER, name, name.text, reason)
         variable.type = ERROR
     if qualifiers.storage in ("local", "global", "const", "shared"):
         require_arithmetic(ctx, variable.type, name, "qualifier")
@@ -106,12 +106,7 @@ def _declare(
     else:
         names.check_new_name(ctx, name)
         names.declare(ctx, name, variable)
-    if (
-        variable.type.has_array
-        or variable.type.has_opaque
-        or qualifiers.storage != "local"
-        or qualifiers.flags
-    ):
+    if qualifiers.storage != "local" or qualifiers.flags or not isinstance(variable.type, Numeric):
         _check(ctx, variable)
     ctx.result.declared.append(variable)
     return nodes.Declare(variable, initializer)
@@ -129,19 +124,11 @@ def _check(ctx: Context, variable: Variable) -> None:
     )
     require_sizes(ctx, type, variable, outer_too=not may_be_open or type.base.name == "atomic_uint")
     if "nonuniformEXT" in variable.qualifiers.flags and storage not in ("in", "local", "global"):
-        ctx.error(
-            Code.QUALIFIER,
-            variable,
-            "nonuniformEXT",
-            "for non-parameter, can only apply to 'in' or no storage qualifier",
-        )
+        reason = "for non-parameter, can only apply to 'in' or no storage qualifier"
+        ctx.error(Code.QUALIFIER, variable, "nonuniformEXT", reason)
     if type.base.name == "rayQueryEXT" and storage not in ("local", "global"):
-        ctx.error(
-            Code.TYPE,
-            variable,
-            "rayQueryEXT",
-            "ray queries can only be declared with no storage qualifier",
-        )
+        reason = "ray queries can only be declared with no storage qualifier"
+        ctx.error(Code.TYPE, variable, "rayQueryEXT", reason)
     elif type.has_opaque and storage not in ("uniform", "tileImageEXT"):
         reason = "sampler/image types can only be used in uniform variables or function parameters"
         if isinstance(type.base, Struct):
@@ -164,10 +151,8 @@ def _check(ctx: Context, variable: Variable) -> None:
 def check_global(ctx: Context, variable: Variable) -> None:
     """What holds for a block as for any other variable."""
     if variable.qualifiers.storage == "shared":
-        ctx.env.set(
-            state.SHARED_FORMS,
-            frozenset((*state.recalled(ctx, state.SHARED_FORMS), is_block(variable.type))),
-        )
+        forms = {*state.recalled(ctx, state.SHARED_FORMS), is_block(variable.type)}
+        ctx.env.set(state.SHARED_FORMS, tuple(sorted(forms)))
     check_per_vertex(ctx, variable)
     layouts.check_variable_layout(ctx, variable)
     check_location(ctx, variable)
@@ -191,8 +176,7 @@ def declare_nothing(ctx: Context, written: Written, type_name: str, at: Located)
         layouts.check_counter_binding(ctx, layout["binding"], at)
         layouts.counter_offset(ctx, layout["binding"], layout.get("offset"), 0, at)
     elif layout:
-        ctx.warn(
-            Code.LAYOUT, at, "layout", "useless application of layout qualifier: it has no name"
-        )
+        reason = "useless application of layout qualifier: it has no name"
+        ctx.warn(Code.LAYOUT, at, "layout", reason)
     elif "invariant" in written.flags and written.storage != "out":
         ctx.error(Code.QUALIFIER, at, "invariant", "can only apply to an output")

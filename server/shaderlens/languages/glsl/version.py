@@ -74,16 +74,18 @@ def parse_version(arguments: str) -> Version:
     return Version(number, usual if fault or not profile else profile, fault)
 
 
+def version_line(text: str) -> str | None:
+    """What follows `#version`, if the text has such a line."""
+    lines = _VERSION_LINE.finditer(text) if "version" in text else ()
+    return next((line[1] for line in lines if line[1] is not None), None)
+
+
 def version_of(text: str, options: Options) -> Version:
     """With no `#version`, it is the first version of its kind that has the stage."""
     stage = options.stage
-    if options.forced_version:
-        return parse_version(options.forced_version)
-    for line in _VERSION_LINE.finditer(text) if "version" in text else ():
-        if line[1] is not None:
-            return parse_version(line[1])
-    if options.default_version:
-        return parse_version(options.default_version)
+    given = options.forced_version or version_line(text)
+    if given is not None or options.default_version:
+        return parse_version(options.default_version if given is None else given)
     if stage not in (Stage.VERTEX, Stage.FRAGMENT):  # A header, or text that gets a version later.
         return Version(460, "compatibility" if stage is None else "core")
     is_es = any(word[1] for word in _PRECISION_WORD.finditer(text))

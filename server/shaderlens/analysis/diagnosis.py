@@ -1,0 +1,124 @@
+"""Gathering the problems of all phases, placing them in files and adding help.
+
+Where a method takes `is_whole`, that says that nothing else will be linked to the file or declare
+what it lacks.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from shaderlens.analysis.cascades import without_cascades
+from shaderlens.analysis.notes import notes_for
+from shaderlens.builtins.functions import function_names
+from shaderlens.builtins.keywords import keywords
+from shaderlens.builtins.variables import builtin_names
+from shaderlens.check.context import DIALECT, Checked
+from shaderlens.diagnostics.codes import Code
+from shaderlens.diagnostics.diagnostic import Diagnostic, Problem, Severity, has_errors
+from shaderlens.diagnostics.suggest import did_you_mean
+from shaderlens.languages.glsl import state
+from shaderlens.languages.glsl.link import Linker, Part
+from shaderlens.preprocess.output import Output
+from shaderlens.source.text import Source
+from shaderlens.target.dialect import Dialect
+from shaderlens.target.features import INCLUDE
+from shaderlens.target.options import Options
+
+MAX_DIAGNOSTICS = 1000
+
+_MAX_EXPLAINED = 20
+"""Looking for a nearest name or an earlier declaration takes time, so only the first get that."""
+_HIDING = (Code.SYNTAX, Code.LIMIT, Code.UNSUPPORTED)
+"""What seems to be missing may be in the text that these kept us from reading."""
+_UNKNOWN_NAMES = (Code.UNDECLARED, Code.NO_OVERLOAD)
+
+
+class Diagnosis:
+    def __init__(
+        self,
+        options: Options,
+        output: Output,
+        parts: list[Part],
+        values: Mapping[str, Any],
+        linker: Linker,
+    ) -> None:
+        self._options = options
+        self._output = output
+        self._parts = parts
+        self._values = values
+        self._linker = linker
+        self._dialect: Dialect = values[DIALECT]
+
+    def complete(self, is_whole: bool) -> list[Diagnostic]:
+        """In the order of the main file's text, and no more than `MAX_DIAGNOSTICS`."""
+        found = self.unlinked(is_whole)
+        problems = self._linker.problems(self._severity_of_lack(is_whole, found))
+        found += [self._output.map.place(problem, 0) for problem in problems]
+        if len(found) > MAX_DIAGNOSTICS:
+            found.sort(key=lambda each: each.severity != "error")
+            message = f"'' : {len(found) - MAX_DIAGNOSTICS + 1:,} more problems are not shown"
+            found[MAX_DIAGNOSTICS - 1 :] = [found[-1]._replace(code=Code.LIMIT, message=message)]
+        return sorted(found, key=lambda each: [span.start for span in (*each.includes, each.span)])
+
+    def unlinked(self, is_whole: bool) -> list[Diagnostic]:
+        """In the order that they were found in."""
+        if self._options.language != "glsl":
+            reason = "shaderlens does not support this language yet"
+            problem = Problem(Code.UNSUPPORTED, 0, 1, self._options.language, reason)
+            return [self._output.map.place(problem, 0)]
+        found = self.of_preprocessor()
+        garbled = {_line_of(each) for each in found if each.code is Code.STRAY_CHARACTER}
+        checked = self._of_checker(is_whole)
+        found += [each for each in checked if not garbled or _line_of(each) not in garbled]
+        return list(dict.fromkeys(found))
+
+    def of_preprocessor(self) -> list[Diagnostic]:
+        found, uses = list(self._output.diagnostics), self._output.uses
+        changes = (
+            [(base, each.dialect) for base, each in self._parts if each.dialect] if uses else []
+        )
+        for feature, offset, inclusion, start, end in uses:
+            earlier = (dialect for base, dialect in reversed(changes) if base < offset)
+            dialect = next(earlier, self._dialect.with_extensions(frozenset()))
+            if not feature.is_in(dialect) and (self._options.is_strict or feature is not INCLUDE):
+                found.append(inclusion.place(feature.refusal(dialect, start, end), 0))
+        return found
+
+    def _of_checker(self, is_whole: bool) -> Iterator[Diagnostic]:
+        # What a header lacks, the file that includes it may declare.
+        is_header = not self._dialect.stage and state.HAS_VERSION not in self._values
+        faulty = [part for part in self._parts if part[1].problems]
+        for count, (base, checked, problem) in enumerate(
+            without_cascades(faulty, self._output.text)
+        ):
+            if is_header and problem.code in _UNKNOWN_NAMES:
+                problem = problem._replace(severity="warning")
+            elif is_whole and problem.code is Code.UNSUPPORTED:
+                problem = problem._replace(severity="error")
+            diagnostic = self._output.map.place(problem, base)
+            if count < _MAX_EXPLAINED:
+                notes = notes_for(problem, base, self._parts, self._output)
+                diagnostic = diagnostic._replace(help=self._help(problem, checked), notes=notes)
+            yield diagnostic
+
+    def _help(self, problem: Problem, checked: Checked) -> str:
+        if problem.help or problem.code not in _UNKNOWN_NAMES:
+            return problem.help
+        names = [key.lstrip("(") for key in self._values if key[0] not in "#?"]
+        names += [variable.name for variable in checked.declared]
+        names += [*function_names(), *builtin_names(), *keywords(self._dialect)]
+        return did_you_mean(problem.token, names)
+
+    def _severity_of_lack(self, is_whole: bool, found: list[Diagnostic]) -> Severity | None:
+        is_unread = any(each.code in _HIDING for each in found)
+        if is_unread or has_errors(self._output.diagnostics) or not self._dialect.stage:
+            return None
+        # Only desktop OpenGL links several files into one stage.
+        return "error" if is_whole or self._dialect.obeys_precision else "warning"
+
+
+def _line_of(diagnostic: Diagnostic) -> tuple[Source, int]:
+    source, start, _ = diagnostic.span
+    return source, source.position(start)[0]

@@ -1,0 +1,35 @@
+"""Characters that are no part of the language."""
+
+from __future__ import annotations
+
+import re
+
+from shaderlens.diagnostics.codes import Code
+from shaderlens.diagnostics.diagnostic import Problem
+from shaderlens.preprocess.source_map import Fragment
+
+_STRAY_REASONS = {
+    "\\": "illegal use of escape character",
+    "'": "character literals not supported",
+    "#": "preprocessor directive cannot be preceded by another token",
+}
+_STRAY = re.compile(r'"(?:[^"\\\n]|\\.)*"|([^\w\s!%&()*+,\-./:;<=>?\[\]^{|}~]+)', re.ASCII)
+
+
+def without_stray_characters(fragment: Fragment) -> Fragment:
+    """Reports and blanks the characters that are no part of the language."""
+
+    def blank(match: re.Match[str]) -> str:
+        stray = match[1]
+        if stray is None:
+            return match[0]
+        start, end = fragment.origin(match.start())[0], fragment.origin(match.end() - 1)[1]
+        reason = (
+            _STRAY_REASONS.get(stray[0], "unexpected token")
+            if stray.isascii()
+            else f"unexpected U+{ord(stray[0]):04X}"
+        )
+        fragment.problems.append(Problem(Code.STRAY_CHARACTER, start, end, stray[:20], reason))
+        return " " * len(stray)
+
+    return fragment._replace(text=_STRAY.sub(blank, fragment.text))

@@ -1,0 +1,65 @@
+"""The values of variables and of their parts."""
+
+from __future__ import annotations
+
+from shaderlens.model import nodes
+from shaderlens.model.nodes import Expression
+from shaderlens.model.types import INT, UINT_TYPE, Array, Cooperative, Struct
+from shaderlens.spirv.builder import Builder
+from shaderlens.spirv.conversions import converted
+from shaderlens.spirv.module import Id
+from shaderlens.spirv.nonuniform import mark_nonuniform
+from shaderlens.spirv.places import load, place_of, pointer, swizzled
+from shaderlens.spirv.refusal import UnsupportedError
+from shaderlens.spirv.specialization import specialization
+
+
+def copy(b: Builder, node: nodes.Copy) -> Id:
+    if node.type.has_opaque and node.operands[0].root:
+        return load(b, place_of(b, node))
+    value = b.value(node.operands[0])
+    return mark_nonuniform(
+        b, value if node.type.has_opaque else b.op("OpCopyObject", node.type, value), node.flags
+    )
+
+
+def reference(b: Builder, node: nodes.Reference) -> Id:
+    if node.specialized:
+        return specialization(b, node.root)
+    return load(b, place_of(b, node), node.precision)
+
+
+def part(b: Builder, node: Expression) -> Id:
+    whole = node.operands[0]
+    position = node.operands[-1].fixed_value
+    is_dynamic = isinstance(node, nodes.Index) and not position
+    if (node.root and whole.value is None) or (is_dynamic and not whole.type.is_vector):
+        return load(b, place_of(b, node), node.precision)
+    value = b.value(whole)
+    if isinstance(node, nodes.Swizzle):
+        return swizzled(b, value, whole.type, node.components, node.precision)
+    if is_dynamic:
+        index = b.value(node.operands[1])
+        return b.op("OpVectorExtractDynamic", node.type, value, index, precision=node.precision)
+    indices = (node.index,) if isinstance(node, nodes.Field) else position or ()
+    return b.extract(value, node.type, *indices, precision=node.precision)
+
+
+def length(b: Builder, node: nodes.Length) -> Id:
+    array = node.operands[0]
+    if isinstance(array.type, Cooperative):
+        count = b.op("OpCooperativeMatrixLengthKHR", UINT_TYPE, b.types.of(array.type))
+        return converted(b, count, UINT_TYPE, INT)
+    assert isinstance(array.type, Array)
+    if array.type.extent:
+        return converted(b, b.value(array.type.extent), array.type.extent.type, INT)
+    if isinstance(array, nodes.Field):
+        block = place_of(b, array.operands[0])
+    else:
+        assert array.root and array.root.block
+        block = b.places[array.root.block.key]
+    assert isinstance(block.type, Struct)
+    if block.alignment:
+        raise UnsupportedError("the length of an array with no size in a buffer reference")
+    count = b.op("OpArrayLength", UINT_TYPE, pointer(b, block), len(block.type.members) - 1)
+    return converted(b, count, UINT_TYPE, INT)
