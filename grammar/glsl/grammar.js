@@ -9,11 +9,21 @@ const QUALIFIERS = [
   'coherent', 'volatile', 'restrict', 'readonly', 'writeonly', 'lowp', 'mediump', 'highp',
   'devicecoherent', 'queuefamilycoherent', 'workgroupcoherent', 'subgroupcoherent',
   'shadercallcoherent', 'nonprivate', 'nontemporal', 'nonuniformEXT', 'perprimitiveEXT',
-  'pervertexEXT', 'pervertexNV', 'taskPayloadSharedEXT', 'tileImageEXT',
+  'pervertexEXT', 'pervertexNV', 'taskPayloadSharedEXT', 'tileImageEXT', 'perprimitiveNV',
+  'perviewNV', 'taskNV', '__explicitInterpAMD', 'hitObjectAttributeNV', 'hitObjectAttributeEXT',
+  'resourceheap', 'samplerheap', 'spirv_by_reference', 'spirv_literal',
   ...['rayPayload', 'rayPayloadIn', 'hitAttribute', 'callableData', 'callableDataIn']
     .flatMap((name) => [`${name}EXT`, `${name}NV`]),
 ];
 
+const INTRINSICS = [
+  'instruction', 'decorate', 'decorate_id', 'decorate_string', 'storage_class', 'execution_mode',
+  'execution_mode_id',
+].map((name) => `spirv_${name}`);
+const TEMPLATES = [
+  'vector', 'coopmat', 'fcoopmatNV', 'icoopmatNV', 'ucoopmatNV', 'coopvecNV', 'tensorLayoutNV',
+  'tensorViewNV', 'tensorARM',
+];
 // Keywords in every version. The other keywords are names wherever only a name fits.
 const RESERVED = [
   'const', 'in', 'out', 'inout', 'uniform', 'struct', 'if', 'else', 'for', 'while', 'do',
@@ -86,15 +96,23 @@ module.exports = grammar({
 
     type: ($) => seq(choice($.identifier, $.struct, $.template), repeat($.array_size)),
     // The first `>` outside parentheses ends it, and is never a comparison.
-    template: ($) => seq('coopmat', '<', list($._expression), alias(token(prec(1, '>')), '>')),
+    template: ($) =>
+      choice(
+        seq(choice(...TEMPLATES), '<', list($._expression), alias(token(prec(1, '>')), '>')),
+        seq('spirv_type', $._spirv_operands),
+      ),
     struct: ($) => seq('struct', optional(field('name', $.identifier)), $.members),
     members: ($) => seq('{', repeat1($.variable_declaration), '}'),
 
-    qualifiers: ($) => repeat1(choice($.qualifier, $.layout, $.subroutine)),
+    qualifiers: ($) => repeat1(choice($.qualifier, $.layout, $.subroutine, $.intrinsic)),
     qualifier: () => choice(...QUALIFIERS),
     layout: ($) => seq('layout', '(', list($.layout_item), ')'),
     layout_item: ($) => seq(field('name', $.identifier), optional(seq('=', $._expression))),
     subroutine: ($) => seq('subroutine', optional(seq('(', list($.identifier), ')'))),
+
+    intrinsic: ($) => seq(choice(...INTRINSICS), $._spirv_operands),
+    _spirv_operands: ($) => seq('(', list(choice($._expression, $.requirement)), ')'),
+    requirement: ($) => seq($._expression, '=', '[', list($._expression), ']'),
 
     function_definition: ($) =>
       seq(optional($.attributes), $.prototype, field('body', $.compound_statement)),
@@ -178,6 +196,7 @@ module.exports = grammar({
         $.member_expression,
         $.postfix_expression,
         $.unary_expression,
+        $.cast_expression,
         $.binary_expression,
         $.conditional_expression,
         $.assignment_expression,
@@ -193,6 +212,8 @@ module.exports = grammar({
     postfix_expression: ($) => prec(PREC.POSTFIX, seq($._expression, choice('++', '--'))),
     unary_expression: ($) =>
       prec(PREC.UNARY, seq(choice('+', '-', '!', '~', '++', '--'), $._expression)),
+    // Only the dialect can tell `(a) -b` from a cast, so a cast's parentheses come as backticks.
+    cast_expression: ($) => prec(PREC.UNARY, seq('`', $.identifier, '`', $._expression)),
     binary_expression: ($) =>
       choice(
         ...BINARY_OPERATORS.flatMap((operators, level) =>

@@ -13,14 +13,14 @@ from shaderlens.diagnostics.codes import Code
 from shaderlens.incremental.environment import Environment, Memo, State
 from shaderlens.incremental.pieces import recut
 from shaderlens.languages.glsl import state, version
-from shaderlens.languages.glsl.language import check_chunk, plain_words
+from shaderlens.languages.glsl.language import check_chunk, lexicon_of
 from shaderlens.languages.glsl.link import Part
 from shaderlens.preprocess.output import Output
 from shaderlens.preprocess.preprocessor import Preprocessor
 from shaderlens.source.files import FileProvider, from_disk
 from shaderlens.source.text import Source
 from shaderlens.syntax.chunks import Chunk, chunks_of, section_end
-from shaderlens.syntax.parse import Parsed, parse
+from shaderlens.syntax.parse import Lexicon, Parsed, parse
 from shaderlens.syntax.reader import MAX_DEPTH
 from shaderlens.target.dialect import Dialect, dialect_of
 from shaderlens.target.options import TARGETS, Options
@@ -37,10 +37,10 @@ class _Declaration:
     def __init__(self, chunk: Chunk) -> None:
         self.chunk = chunk
         self.memo: Memo[Checked] = []
-        self._sound: tuple[frozenset[str], Parsed] | None = None
+        self._sound: tuple[Lexicon, Parsed] | None = None
 
     def check(self, env: Environment) -> Checked:
-        words = plain_words(env.get(DIALECT))
+        words = lexicon_of(env.get(DIALECT))
         if self._sound and self._sound[0] == words:
             parsed = self._sound[1]
         else:

@@ -17,7 +17,7 @@ _INFINITE_AT = {("log", 0), ("log2", 0), ("atanh", -1), ("atanh", 1)}
 def fold(function: Function, values: list[Value | None]) -> Value | None:
     known = [value for value in values if value]
     name, result = function.name, function.result
-    if len(known) < len(values) or not isinstance(result, Numeric):
+    if len(known) < len(values) or not isinstance(result, Numeric) or result.kind.encoding:
         return None
     if name in _OF_32_BITS and any(kind.bits != 32 for kind in function.types[0].kinds()):
         return None

@@ -3,18 +3,20 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
-from functools import cache, lru_cache
+from collections.abc import Callable, Iterator
+from functools import cache, lru_cache, partial
 from itertools import chain, product
 
 from shaderlens.builtins.keywords import TEXEL_KINDS, builtin_type
 from shaderlens.builtins.kinds import ARITHMETIC
+from shaderlens.model.extension_types import LongVector, Tensor, Wildcard, vector_of
 from shaderlens.model.symbols import PRECISION_NAMES, Builtin, Function, Parameter, Qualifiers
 from shaderlens.model.types import (
-    ANY,
     BOOL,
     DOUBLE,
+    ENCODED_KINDS,
     FLOAT,
+    FUNCTION,
     HALF,
     INT,
     INT8,
@@ -45,15 +47,28 @@ _KINDS = {
     "v": [UINT8, UINT16],
     "l": [INT64],
     "w": [UINT64],
+    **{kind.prefix: [kind] for kind in ENCODED_KINDS},
 }
 _WIDTH_AS_T = re.compile(r"(float|int|uint)(\d+)T")
 _SAME_SIZE = {"F": FLOAT, "I": INT, "U": UINT, "B": BOOL}
-_DIRECTIONS = {"out": {"out"}, "inout": {"in", "out"}}
+_DIRECTIONS = {"const": {"in", "const"}, "out": {"out"}, "inout": {"in", "out"}}
 _IMAGE_ADDRESSES = (
     "image:1D/2D/3D/2DRect/Cube/Buffer/1DArray/2DArray/CubeArray image, ivecI P",
     "image:2DMS/2DMSArray image, ivecI P, int sample",
 )
-_ANY = {"string": STRING, "any": ANY}
+_WILDCARDS: dict[str, Callable[[Type], bool]] = {
+    "any": lambda _: True,
+    "array": lambda type: isinstance(type, Array),
+    "tensorARM": lambda type: isinstance(type, Tensor),
+    "coopvecNV": lambda type: isinstance(type, LongVector),
+    **{
+        keyword: partial(lambda keyword, type: getattr(type, "keyword", "") == keyword, keyword)
+        for keyword in ("coopmat", "coopmatNV", "tensorLayoutNV", "tensorViewNV")
+    },
+}
+_UNWRITTEN = {"string": STRING, "function": FUNCTION} | {
+    name: Wildcard(name, each) for name, each in _WILDCARDS.items()
+}
 _ROW = re.compile(r"(?:(\w+): )?(.*) (\w+)\((.*)\) \| ([^|]*)(?: \| (.*))?")
 _HANDLE = re.compile(r"(g?)([a-zA-Z]+):([\w/]*)")
 _CHOICES = re.compile(r"\{(.*?)\}")
@@ -77,19 +92,19 @@ def function_names() -> list[str]:
     return list(_index())
 
 
-def overloads(name: str, dialect: Dialect) -> Overloads:
-    """Those that the dialect has, by parameter types."""
-    return _available(name, dialect) if name in _index() else {}
+def overloads(name: str, dialect: Dialect, long: LongVector | None = None) -> Overloads:
+    """Those that the dialect has, by parameter types. With `long`, vectors are as long as that."""
+    return _available(name, dialect, long) if name in _index() else {}
 
 
 @lru_cache(maxsize=2048)
-def _available(name: str, dialect: Dialect) -> Overloads:
+def _available(name: str, dialect: Dialect, long: LongVector | None) -> Overloads:
     found: Overloads = {}
     kinds = frozenset(
         kind for kind in KINDS if kind not in ARITHMETIC or ARITHMETIC[kind].is_in(dialect)
     )
     for where, row in _index()[name]:
-        for function in _expand(name, where, row, kinds) if is_open(where, dialect) else ():
+        for function in _expand(name, where, row, kinds, long) if is_open(where, dialect) else ():
             if function.builtin and is_open(function.builtin.where, dialect):
                 found.setdefault(function.types, function)
     return found
@@ -100,8 +115,10 @@ def overloads_anywhere(name: str) -> list[Function]:
     return [each for where, row in rows for each in _expand(name, where, row, frozenset(KINDS))]
 
 
-@cache
-def _expand(name: str, where: str, row: str, kinds: frozenset[Kind]) -> list[Function]:
+@lru_cache(maxsize=8192)
+def _expand(
+    name: str, where: str, row: str, kinds: frozenset[Kind], long: LongVector | None = None
+) -> list[Function]:
     functions = []
     for plain in _plain_rows(row):
         fields = _ROW.fullmatch(plain)
@@ -113,8 +130,10 @@ def _expand(name: str, where: str, row: str, kinds: frozenset[Kind]) -> list[Fun
         builtin = Builtin(gated, instruction, tree_name or name)
         declared = [parameter.split() for parameter in parameters.split(", ") if parameter]
         words = {result.split()[-1], *(parameter[-2] for parameter in declared)}
-        for kind in (each for letter in letters or "f" for each in _KINDS[letter]):
-            for shape, handle in product(_shapes(kind, words), _handles(kind, parameters)):
+        for kind in _KINDS.get(letters) or (
+            each for letter in letters or "f" for each in _KINDS[letter]
+        ):
+            for shape, handle in product(_shapes(kind, words, long), _handles(kind, parameters)):
                 if kind in kinds:
                     functions.append(_overload(name, result, declared, builtin, shape, handle))
     return functions
@@ -128,14 +147,16 @@ def _plain_rows(row: str) -> Iterator[str]:
     elif "IMAGE" in row:
         yield from (row.replace("IMAGE", address) for address in _IMAGE_ADDRESSES)
     elif optional := re.search(r", \[(.*?)\]", row):
-        yield row.replace(optional[0], "")
-        yield row.replace(optional[0], f", {optional[1]}")
+        yield from _plain_rows(row.replace(optional[0], ""))
+        yield from _plain_rows(row.replace(optional[0], f", {optional[1]}"))
     else:
         yield row
 
 
-def _shapes(kind: Kind, words: set[str]) -> list[Numeric]:
+def _shapes(kind: Kind, words: set[str], long: LongVector | None) -> list[Numeric]:
     sizes = (2, 3, 4)
+    if long and words & {"T", "V"}:
+        return [long.of_kind(kind)]
     if "M" in words:
         return [numeric(kind, rows, columns) for columns in sizes for rows in sizes]
     if "Q" in words:
@@ -181,7 +202,7 @@ def _qualifiers(words: tuple[str, ...]) -> Qualifiers:
     return Qualifiers("parameter", precision, frozenset(flags))
 
 
-@cache
+@lru_cache(maxsize=8192)
 def _type(word: str, shape: Numeric, handle: Type | None) -> Type:
     if word.endswith("]"):
         return Array(_type(word[:-3], shape, handle), int(word[-2]))
@@ -195,11 +216,13 @@ def _type(word: str, shape: Numeric, handle: Type | None) -> Type:
         return shape.of_kind(
             next(each for each in KINDS if sized[0] == f"{each.category}{each.bits}T")
         )
+    if word[0] == "V" and word[1:].isdigit():
+        return vector_of(shape.kind, int(word[1:]))
     rows, columns = shape.rows, shape.columns
-    sizes = {"S": (1,), "V3": (3,), "Mt": (columns, rows), "Mc": (rows,), "Mr": (columns,)}
+    sizes = {"S": (1,), "Mt": (columns, rows), "Mc": (rows,), "Mr": (columns,)}
     if word in sizes:
         return numeric(shape.kind, *sizes[word])
-    return builtin_type(word) or _ANY.get(word) or _type_for_handle(word, handle)
+    return builtin_type(word) or _UNWRITTEN.get(word) or _type_for_handle(word, handle)
 
 
 def _type_for_handle(word: str, handle: Type | None) -> Type:

@@ -10,6 +10,7 @@ from shaderlens.model.types import (
     INT,
     INT64,
     KINDS,
+    PLAIN_KINDS,
     UINT,
     UINT64,
     VOID,
@@ -26,9 +27,11 @@ TEXEL_KINDS = {"": FLOAT, "i": INT, "u": UINT, "i64": INT64, "u64": UINT64}
 
 _NUMERIC = re.compile(r"(\w*?)(?:vec([2-4])|mat([2-4])(?:x([2-4]))?)")
 _OPAQUE = re.compile(r"([iu]?(?:64)?)(sampler|texture|image|subpassInput|attachment)(\w*)")
-_SCALARS = {name: kind for kind in KINDS for name in (kind.name, f"{kind.category}{kind.bits}_t")}
-_PREFIXES = {
-    name: kind for kind in KINDS for name in (kind.prefix, f"{kind.category[0]}{kind.bits}")
+_SCALARS = {kind.name: kind for kind in KINDS} | {
+    f"{kind.category}{kind.bits}_t": kind for kind in PLAIN_KINDS
+}
+_PREFIXES = {kind.prefix: kind for kind in KINDS} | {
+    f"{kind.category[0]}{kind.bits}": kind for kind in PLAIN_KINDS
 }
 _OTHERS: dict[str, Type] = {
     "void": VOID,

@@ -6,6 +6,10 @@ from shaderlens.target.feature import Feature
 _EXPLICIT = "EXT_shader_explicit_arithmetic_types_"
 
 ARITHMETIC = {
+    **{
+        kind: Feature(kind.name, f"EXT_float_{kind.prefix[1:]}") for kind in types.ENCODED_KINDS[1:]
+    },
+    types.BFLOAT16: Feature("bfloat16_t", "EXT_bfloat16"),
     types.UINT: Feature("unsigned integer", "130 es300"),
     types.DOUBLE: Feature(
         "double", f"400 ARB_gpu_shader_fp64 ARB_vertex_attrib_64bit {_EXPLICIT}float64"

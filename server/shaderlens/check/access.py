@@ -7,9 +7,18 @@ from shaderlens.check.conversions import any_invalid
 from shaderlens.diagnostics.codes import Code
 from shaderlens.diagnostics.suggest import did_you_mean
 from shaderlens.model import nodes
+from shaderlens.model.extension_types import LongVector
 from shaderlens.model.nodes import Expression, Invalid
 from shaderlens.model.symbols import Variable
-from shaderlens.model.types import Array, Numeric, Struct, Type, is_integer_scalar, numeric
+from shaderlens.model.types import (
+    Array,
+    Cooperative,
+    Numeric,
+    Struct,
+    Type,
+    is_integer_scalar,
+    numeric,
+)
 from shaderlens.source.text import Located
 from shaderlens.syntax import nodes as syntax
 
@@ -57,8 +66,9 @@ def index_of(ctx: Context, node: syntax.Index, base: Expression) -> Expression:
 def _checked_position(ctx: Context, type: Type, position: int, at: Located) -> int:
     if position < 0:
         ctx.error(Code.INDEX, at, "[", f"index out of range '{position}'")
-    elif 0 < type.length <= position and not (isinstance(type, Array) and type.extent):
+    elif 0 < type.length <= position and not type.extent:
         what = "vector" if type.is_vector else "matrix" if type.is_matrix else "array"
+        what = "cooperative vector" if isinstance(type, LongVector) else what
         ctx.error(Code.INDEX, at, "[", f"{what} index out of range '{position}'")
     return position if 0 <= position < type.length else 0
 
@@ -75,10 +85,19 @@ def member_of(ctx: Context, node: syntax.Member, base: Expression) -> Expression
         return _field(ctx, node, base, type)
     if name.text == "length":
         return ctx.reject(Code.MEMBER, name, "length", "incomplete method syntax", (base,))
-    if isinstance(type, Numeric) and not type.is_matrix:
+    if type.is_scalar or (type.is_vector and not isinstance(type, LongVector)):
+        assert isinstance(type, Numeric)
         return _swizzle(ctx, node, base, type)
     if isinstance(type, Array):
         return ctx.reject(Code.MEMBER, name, ".", f"cannot apply to an array: {name.text}", (base,))
+    if isinstance(type, Cooperative):
+        return ctx.reject(
+            Code.MEMBER,
+            name,
+            ".",
+            f"cannot apply to a cooperative matrix type: {name.text}",
+            (base,),
+        )
     reason = f"does not apply to this type: {type}"
     return ctx.reject(
         Code.MEMBER,

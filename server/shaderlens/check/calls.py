@@ -11,6 +11,7 @@ from shaderlens.model import nodes
 from shaderlens.model.nodes import Expression
 from shaderlens.model.symbols import Function
 from shaderlens.model.types import Opaque
+from shaderlens.source.text import Located
 from shaderlens.syntax import nodes as syntax
 
 # These say where or how much, so their precision is not the operation's.
@@ -38,9 +39,14 @@ def call(
         result.precision = function.precision
         for argument, parameter in zip(arguments, function.parameters, strict=True):
             precision.settle(argument, parameter.qualifiers.precision)
-        ctx.result.calls.setdefault(function.signature, node.callee)
-        ctx.result.may_call_ahead |= function == ctx.function
+        if not function.intrinsic:
+            note_call(ctx, function, node.callee)
     return result
+
+
+def note_call(ctx: Context, function: Function, at: Located) -> None:
+    ctx.result.calls.setdefault(function.signature, at)
+    ctx.result.may_call_ahead |= function == ctx.function
 
 
 def _builtin_precision(call: nodes.Call) -> None:

@@ -42,7 +42,7 @@ _LOGICAL = frozenset(("&&", "||", "^^", "!"))
 def unary(ctx: Context, node: syntax.Unary) -> Expression:
     operand = ctx.operand(node.operand)
     symbol, type = node.operator.text, operand.type
-    is_negated_matrix = isinstance(type, Cooperative) and symbol == "-"
+    is_negated_matrix = isinstance(type, Cooperative) and symbol == "-" and not type.kind.encoding
     if not is_negated_matrix and (not isinstance(type, Numeric) or not _takes(symbol, type)):
         return wrong_operands(ctx, node, symbol, operand)
     result: nodes.Operation
@@ -151,7 +151,7 @@ def balanced(ctx: Context, left: Expression, right: Expression) -> tuple[Express
     """Converts the operands to one kind, if there is one that both convert to."""
     if isinstance(left.type, Numeric) and isinstance(right.type, Numeric):
         kind = common_kind(ctx, left.type.kind, right.type.kind)
-        if kind:
+        if kind and not (left.type.kind.encoding or right.type.kind.encoding):
             return to_kind(left, kind), to_kind(right, kind)
     return left, right
 
@@ -181,20 +181,22 @@ def wrong_operands(ctx: Context, at: Located, symbol: str, *operands: Expression
 def _takes(symbol: str, type: Numeric) -> bool:
     if symbol in _LOGICAL:
         return type is BOOL_TYPE
+    if type.kind.encoding:
+        return False
     return type.kind.is_integer if symbol in INTEGER_OPERATORS else type.kind is not BOOL
 
 
 def _result_type(symbol: str, left: Type, right: Type) -> Type | None:
     if symbol in _EQUALITIES:
-        return (
-            BOOL_TYPE
-            if left == right and (left.size or left.has_opaque) and left is not ERROR
-            else None
+        is_comparable = left.size and not (
+            left.has_small and any(kind.encoding for kind in left.kinds())
         )
+        return BOOL_TYPE if left == right and (is_comparable or left.has_opaque) else None
     if not (isinstance(left, Numeric) and isinstance(right, Numeric) and _takes(symbol, left)):
         return None
     if symbol in SHIFTS:
-        return left if right.kind.is_integer and right.rows in (1, left.rows) else None
+        fits = right.is_scalar or right.of_kind(left.kind) is left
+        return left if right.kind.is_integer and fits else None
     if left.kind is not right.kind:
         return None
     if symbol in _ORDERINGS:

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from shaderlens.model import nodes
-from shaderlens.model.types import Numeric, Opaque, Struct, Type
+from shaderlens.model.extension_types import LongVector
+from shaderlens.model.types import Cooperative, Numeric, Opaque, Struct, Type
 
 _BINARY = {
     "+": "add",
@@ -59,7 +60,8 @@ def operation_name(node: nodes.Operation) -> str:
     if isinstance(node, nodes.Unary):
         return _UNARY[symbol]
     shapes = "".join(_shape(operand.type) for operand in node.operands)
-    product = _PRODUCTS.get(shapes) if symbol == "*" else None
+    is_elementwise = shapes == "mm" and isinstance(node.type, Cooperative)
+    product = _PRODUCTS.get(shapes) if symbol == "*" and not is_elementwise else None
     if isinstance(node, nodes.Binary):
         return product[0] if product else _BINARY[symbol]
     if not symbol:
@@ -68,13 +70,19 @@ def operation_name(node: nodes.Operation) -> str:
 
 
 def _shape(type: Type) -> str:
-    return "m" if type.is_matrix else "v" if type.is_vector else "s"
+    return (
+        "m" if type.is_matrix or isinstance(type, Cooperative) else "v" if type.is_vector else "s"
+    )
 
 
 def constructor_name(type: Type) -> str:
     base = type.base
     if isinstance(base, Opaque):
         return "Construct combined texture-sampler"
+    if isinstance(base, LongVector):
+        return "Construct cooperative vector NV"
+    if isinstance(base, Cooperative):
+        return f"Construct cooperative matrix {'KHR' if base.keyword == 'coopmat' else 'NV'}"
     return f"Construct {'structure' if isinstance(base, Struct) else base.name}"
 
 

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 from shaderlens.builtins.variables import builtin_variable
 from shaderlens.builtins.vertex_block import vertex_block
+from shaderlens.listing.constants import constant
 from shaderlens.listing.operations import constructor_name, conversion_name, operation_name
-from shaderlens.listing.spelling import constant, mangled
 from shaderlens.model import nodes
 from shaderlens.model.descriptions import (
     describe,
@@ -17,9 +17,10 @@ from shaderlens.model.descriptions import (
     describe_variable,
     shown_precision,
 )
+from shaderlens.model.mangling import mangled_signature
 from shaderlens.model.nodes import Expression, Node
 from shaderlens.model.program import Program
-from shaderlens.model.symbols import PRECISION_NAMES, Function, Qualifiers, Value, Variable
+from shaderlens.model.symbols import PRECISION_NAMES, Qualifiers, Value, Variable
 from shaderlens.model.types import INT_TYPE, UINT_TYPE, Struct, Type, scalar_kinds
 from shaderlens.target.stage import Stage
 
@@ -158,7 +159,9 @@ class Tree:
         name = (
             function.builtin.tree_name
             if function.builtin
-            else f"Function Call: {_signature(function)}"
+            else "spirv_instruction"
+            if function.intrinsic
+            else f"Function Call: {mangled_signature(function)}"
         )
         return self._node(name, node)
 
@@ -190,7 +193,7 @@ class Tree:
         parameters = Line("Function Parameters: ", [self._symbol(each) for each in node.parameters])
         return [
             Line(
-                f"Function Definition: {_signature(function)} ({result})",
+                f"Function Definition: {mangled_signature(function)} ({result})",
                 [parameters, *self._sequence(node)],
             )
         ]
@@ -223,10 +226,6 @@ def _constant(type: Type, value: Value) -> Line:
     )
 
 
-def _signature(function: Function) -> str:
-    return f"{function.name}({''.join(f'{mangled(type)};' for type in function.types)}"
-
-
 def _cases(condition: Node, *branches: Node) -> Iterator[Line | Node]:
     yield from (Line("Condition"), condition)
     for name, branch in zip(("true case", "false case"), branches, strict=False):
@@ -252,6 +251,9 @@ _RULES: dict[type, Callable[[Tree, Any], Iterable[Line | Node]]] = {
     nodes.Invalid: lambda _, node: [Line("ERROR", node.operands)],
     nodes.Literal: lambda tree, node: tree._node("Constant:", node),
     nodes.Reference: Tree._reference,
+    nodes.FunctionName: lambda _, node: [
+        Line(f"'{mangled_signature(node.function)}' ( temp unknown type)")
+    ],
     nodes.Field: lambda tree, node: [
         tree._member(node.member, *node.operands, _constant(INT_TYPE, (node.index,)))
     ],

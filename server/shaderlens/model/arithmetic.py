@@ -11,6 +11,7 @@ import operator
 import struct
 from collections.abc import Callable
 
+from shaderlens.model import narrow_floats
 from shaderlens.model.symbols import Scalar, Value
 from shaderlens.model.types import Kind, Numeric
 
@@ -31,7 +32,7 @@ def unpack_float(data: bytes) -> float:
 
 def cast(scalar: Scalar, kind: Kind) -> Scalar:
     if kind.is_float:
-        return float(scalar)
+        return narrow_floats.rounded(float(scalar), kind) if kind.encoding else float(scalar)
     if not kind.is_integer:
         return bool(scalar)
     if isinstance(scalar, float):

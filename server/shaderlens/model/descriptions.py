@@ -2,11 +2,24 @@
 
 from __future__ import annotations
 
+import re
+
 from shaderlens.model import nodes
+from shaderlens.model.extension_types import Foreign, LongVector, Tensor
+from shaderlens.model.mangling import template_numbers
 from shaderlens.model.nodes import Expression
 from shaderlens.model.program import PER_VERTEX_FLAGS
-from shaderlens.model.symbols import PRECISION_NAMES, Qualifiers, Variable
-from shaderlens.model.types import Array, Numeric, Pointer, Struct, Type, is_block
+from shaderlens.model.symbols import PRECISION_NAMES, Intrinsic, Qualifiers, Variable
+from shaderlens.model.types import (
+    Array,
+    Cooperative,
+    Numeric,
+    Parameterized,
+    Pointer,
+    Struct,
+    Type,
+    is_block,
+)
 from shaderlens.target.dialect import Dialect
 from shaderlens.target.stage import Stage
 
@@ -23,7 +36,7 @@ _STORAGE = {
 _FLAG_ORDER = """invariant precise centroid smooth flat noperspective pervertexNV pervertexEXT
     perprimitiveEXT patch sample coherent devicecoherent queuefamilycoherent workgroupcoherent
     subgroupcoherent shadercallcoherent nonprivate volatile nontemporal restrict readonly
-    writeonly specialized nonuniformEXT""".split()
+    writeonly specialized nonuniformEXT spirv_by_reference spirv_literal""".split()
 _FLAG_NAMES = {
     "precise": "noContraction",
     "perprimitiveEXT": "perprimitiveNV",
@@ -83,6 +96,7 @@ def describe(type: Type, qualifiers: Qualifiers, dialect: Dialect, builtin: str 
             else "unsized 1-element array of"
         )
         type = type.element
+    words[-1] += _template(type)
     if precision and dialect.obeys_precision:
         words.append(PRECISION_NAMES[precision])
     if isinstance(type, Struct):
@@ -95,12 +109,20 @@ def describe(type: Type, qualifiers: Qualifiers, dialect: Dialect, builtin: str 
 
 
 def describe_variable(variable: Variable, dialect: Dialect, is_member: bool = False) -> str:
-    return describe(
-        variable.type,
-        shown_qualifiers(variable, dialect, is_member),
-        dialect,
-        builtin_name(variable),
+    decorations = "".join(
+        _decoration(each) for each in variable.intrinsics if "decorate" in each.keyword
     )
+    qualifiers = shown_qualifiers(variable, dialect, is_member)
+    return decorations + describe(variable.type, qualifiers, dialect, builtin_name(variable))
+
+
+def _decoration(intrinsic: Intrinsic) -> str:
+    words = (
+        each.root.name if each.root and not each.value else each.label
+        for each in intrinsic.operands
+        if isinstance(each, Expression)
+    )
+    return f"{intrinsic.keyword}({', '.join([str(intrinsic.id), *words])}) "
 
 
 def shown_qualifiers(variable: Variable, dialect: Dialect, is_member: bool = False) -> Qualifiers:
@@ -187,11 +209,20 @@ def basic_name(type: Type) -> str:
         return "block" if base.is_block else "structure"
     if isinstance(base, Pointer):
         return "reference"
-    return (
-        base.kind.name
-        if isinstance(base, Numeric)
-        else base.name.replace("StructureEXT", "StructureNV")
-    )
+    if isinstance(base, Numeric | Cooperative):
+        return base.kind.name
+    if isinstance(base, Tensor):
+        return base.texel.name
+    return re.split("[<(]", base.name)[0].replace("StructureEXT", "StructureNV") or base.name
+
+
+def _template(type: Type) -> str:
+    if isinstance(type, Tensor):
+        return f"<{type.rank}>"
+    if not isinstance(type, Parameterized | LongVector) or isinstance(type, Foreign):
+        return ""
+    keyword = "" if type.keyword == "coopmatNV" else f" {type.keyword}"
+    return f"{keyword}<{', '.join(map(str, template_numbers(type)))}>"
 
 
 def _layout_item(key: str, value: object) -> str:
@@ -215,6 +246,6 @@ def _storage(storage: str, flags: frozenset[str]) -> str:
 def _shape(type: Type) -> str:
     if isinstance(type, Numeric) and type.is_matrix:
         return f"{type.columns}X{type.rows} matrix of {type.kind.name}"
-    if isinstance(type, Numeric) and type.is_vector:
+    if isinstance(type, Numeric) and type.is_vector and not isinstance(type, LongVector):
         return f"{type.rows}-component vector of {type.kind.name}"
     return basic_name(type)

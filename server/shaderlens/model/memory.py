@@ -40,8 +40,8 @@ def extent(type: Type, rules: Rules) -> Extent:
         return Extent(8, 8) if isinstance(type, Pointer) else Extent(4, 4)
     transposed = type.is_matrix and rules.row_major
     count, components = (type.rows, type.columns) if transposed else (type.columns, type.rows)
-    width = type.kind.bits // 8
-    aligned = 1 if rules.packing == "scalar" else components + (components == 3)
+    width = max(type.kind.bits // 8, 1)
+    aligned = 1 if rules.packing == "scalar" else components if components < 3 else 4
     vector = Extent(width * aligned, width * components)
     return _repeated(vector, count, rules) if type.is_matrix else vector
 

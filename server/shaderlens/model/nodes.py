@@ -61,14 +61,17 @@ class Expression(Node):
                 else self.root.key
             )
         details = [getattr(self, name, None) for name in ("operator", "components", "index")]
-        extent = (
-            getattr(self.operands[0].type, "extent", None) if isinstance(self, Length) else None
-        )
+        extent = self.operands[0].type.extent if isinstance(self, Length) else None
         return (
             extent.identity()
             if extent
             else (str(details), self.type, *(each.identity() for each in self.operands))
         )
+
+    @property
+    def label(self) -> str:
+        """What stands for a constant in a type's name."""
+        return self.root.name if self.root and self.specialized else str((self.value or "?")[0])
 
     @property
     def fixed_value(self) -> Value | None:
@@ -86,6 +89,10 @@ class Invalid(Expression):
 class Literal(Expression):
     text: str
     """Of a string, with its quotes."""
+
+    @property
+    def label(self) -> str:
+        return super().label if self.value else self.text[1:-1]
 
 
 class Reference(Expression):
@@ -154,6 +161,18 @@ class Construct(Expression):
 
 
 class Call(Expression):
+    function: Function
+
+    @property
+    def arguments(self) -> dict[str, Expression]:
+        """By the names of the parameters."""
+        return {
+            each.name: argument
+            for each, argument in zip(self.function.parameters, self.operands, strict=True)
+        }
+
+
+class FunctionName(Expression):
     function: Function
 
 

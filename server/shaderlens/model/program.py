@@ -6,14 +6,21 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from shaderlens.model import nodes
+from shaderlens.model.extension_types import Foreign
 from shaderlens.model.nodes import Definition, Expression, Field, Node
 from shaderlens.model.symbols import Signature, Variable
-from shaderlens.model.types import Struct, Type, is_block, is_unsized
+from shaderlens.model.types import Opaque, Struct, Type, is_block, is_unsized
 from shaderlens.target.dialect import Dialect
 from shaderlens.target.stage import Stage
 
 PER_VERTEX_FLAGS = ("pervertexEXT", "pervertexNV")
 
+LOCATED_STORAGE = {
+    "payload": "rayPayload",
+    "callable": "callableData",
+    "attributes": "hitObjectAttribute",
+}
+"""For a built-in's parameter that is the location of a variable: how its storage starts."""
 _PER_VERTEX = {
     (Stage.GEOMETRY, "in"),
     (Stage.TESSELLATION_CONTROL, "in"),
@@ -75,3 +82,15 @@ def is_runtime_sized(array: Expression) -> bool:
     member = array.member if isinstance(array, Field) else root
     owner = array.operands[0].type if isinstance(array, Field) else root.block and root.block.type
     return isinstance(owner, Struct) and owner.members[-1].name == member.name
+
+
+def is_handle(type: Type) -> bool:
+    """Whether a uniform of this type takes a binding without being a block."""
+    return isinstance(type.base, Opaque | Foreign)
+
+
+def is_loose_uniform(variable: Variable) -> bool:
+    type = variable.type
+    return variable.qualifiers.storage == "uniform" and not (
+        type.has_opaque or is_handle(type) or is_block(type)
+    )

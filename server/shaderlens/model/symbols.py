@@ -32,6 +32,18 @@ class Qualifiers(NamedTuple):
     """By name (`location`) or, for names that exclude each other, by group (`packing`)."""
 
 
+class Intrinsic(NamedTuple):
+    """A piece of SPIR-V that the shader spells out, as in `spirv_decorate(11, 0)`."""
+
+    keyword: str
+    id: int
+    operands: tuple[Expression | Type, ...]
+    extensions: tuple[str, ...]
+    capabilities: tuple[int, ...]
+    library: str
+    """The set of extended instructions that `id` is from, if any."""
+
+
 class Variable:
     """Also a parameter or a member. It never changes once it is in scope."""
 
@@ -43,6 +55,7 @@ class Variable:
     """The nameless block that it is a member of."""
     placement: Mapping[str, Any] = {}
     """For a member of a buffer: its block's packing and, if that was written, its offset."""
+    intrinsics: tuple[Intrinsic, ...] = ()
     is_builtin = False
     semantic = ""
     """A built-in's name in SPIR-V, if it has one."""
@@ -96,6 +109,7 @@ class Function(NamedTuple):
     result: Type
     precision: int
     builtin: Builtin | None = None
+    intrinsic: Intrinsic | None = None
 
     @property
     def signature(self) -> Signature:

@@ -20,7 +20,11 @@ Category = Literal["float", "int", "uint", "bool"]
 class Kind:
     """What a component of a scalar, vector or matrix is."""
 
-    def __init__(self, name: str, prefix: str, category: Category, bits: int) -> None:
+    def __init__(
+        self, name: str, prefix: str, category: Category, bits: int, encoding: str = ""
+    ) -> None:
+        self.encoding = encoding
+        """SPIR-V's name for a format that can be stored and converted, but has no operators."""
         self.name = name
         self.prefix = prefix
         self.category = category
@@ -38,7 +42,23 @@ DOUBLE = Kind("double", "d", "float", 64)
 HALF = Kind("float16_t", "f16", "float", 16)
 INT8, INT16, INT64 = (Kind(f"int{bits}_t", f"i{bits}", "int", bits) for bits in (8, 16, 64))
 UINT8, UINT16, UINT64 = (Kind(f"uint{bits}_t", f"u{bits}", "uint", bits) for bits in (8, 16, 64))
-KINDS = (BOOL, INT, UINT, FLOAT, DOUBLE, HALF, INT8, INT16, INT64, UINT8, UINT16, UINT64)
+BFLOAT16 = Kind("bfloat16_t", "bf16", "float", 16, "BFloat16KHR")
+E5M2, E4M3, E3M2, E2M3, E2M1, UE8M0, MXINT8 = (
+    Kind(f"float{name}_t", f"f{name}", "float", bits, encoding)
+    for name, bits, encoding in (
+        ("e5m2", 8, "Float8E5M2EXT"),
+        ("e4m3", 8, "Float8E4M3EXT"),
+        ("e3m2", 6, "Float6E3M2EXT"),
+        ("e2m3", 6, "Float6E2M3EXT"),
+        ("e2m1", 4, "Float4E2M1EXT"),
+        ("ue8m0", 8, "Float8UnsignedE8M0EXT"),
+        ("mxint8", 8, "MXInt8EXT"),
+    )
+)
+MICROSCALING_KINDS = (E3M2, E2M3, E2M1, UE8M0, MXINT8)
+ENCODED_KINDS = (BFLOAT16, E5M2, E4M3, *MICROSCALING_KINDS)
+PLAIN_KINDS = (BOOL, INT, UINT, FLOAT, DOUBLE, HALF, INT8, INT16, INT64, UINT8, UINT16, UINT64)
+KINDS = PLAIN_KINDS + ENCODED_KINDS
 
 
 def kind_of(category: Category, bits: int) -> Kind:
@@ -56,6 +76,8 @@ class Type:
     """How many elements, columns or components indexing can reach. 0 is none or not yet known."""
     size = 0
     """How many scalars a value has."""
+    extent: Expression | None = None
+    """The specialization constant that gives the length. `length` is then its default."""
 
     def __init__(self, name: str) -> None:
         self.name = name
@@ -78,8 +100,8 @@ class Type:
 
 VOID = Type("void")
 STRING = Type("string")
-ANY = Type("any")
-"""A parameter of a built-in function that takes whatever it is given."""
+FUNCTION = Type("function")
+"""A function's name, as an argument of a built-in that calls it."""
 ERROR = Type("<error>")
 """The type of whatever follows from a mistake. Nothing more is reported about it."""
 
@@ -127,6 +149,7 @@ Family = Literal[
     "scene",
     "query",
     "attachment",
+    "tensor",
 ]
 
 
@@ -136,7 +159,7 @@ class Opaque(Type):
     def __init__(self, name: str, family: Family, texel: Kind = FLOAT, shape: str = "") -> None:
         super().__init__(name)
         self.family = family
-        self.takes_precision = family not in ("scene", "query")
+        self.takes_precision = family not in ("scene", "query", "tensor")
         self.has_opaque = family != "query"
         self.texel = texel
         self.shape = shape
@@ -154,31 +177,42 @@ class Pointer(Type):
     size = 1
 
 
-class Cooperative(Type):
-    """A matrix that a subgroup holds between its invocations. It is indexed by component."""
+class Parameterized(Type):
+    """A keyword with a component type, constants, or both: `tensorLayoutNV<2>`."""
 
     size = 1
-    """A constant one has the same value throughout."""
 
-    def __init__(self, component: Numeric, parameters: Sequence[Expression]) -> None:
-        """The parameters are its scope, rows, columns and use."""
+    def __init__(
+        self, keyword: str, component: Type | None, parameters: Sequence[Expression]
+    ) -> None:
+        self.keyword = keyword
+        self.component = component
         self.parameters = parameters
-        self._identity = component, *(each.identity() for each in parameters)
-        words = [
-            each.root.name if each.root else str((each.value or "?")[0]) for each in parameters
-        ]
-        super().__init__(f"coopmat<{', '.join([component.name, *words])}>")
+        self._identity = keyword, component, *(each.identity() for each in parameters)
+        words = [component.name] if component else []
+        super().__init__(f"{keyword}<{', '.join(words + [each.label for each in parameters])}>")
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Parameterized) and self._identity == other._identity
+
+    def __hash__(self) -> int:
+        return hash(self._identity)
+
+
+class Cooperative(Parameterized):
+    """A matrix that a subgroup holds between its invocations.
+
+    Its parameters are its scope, rows, columns and, for `coopmat`, its use. It is indexed by
+    component, and a constant one has the same value throughout.
+    """
+
+    def __init__(self, keyword: str, component: Numeric, parameters: Sequence[Expression]) -> None:
+        super().__init__(keyword, component, parameters)
         self.element = component
         self.kind = component.kind
 
     def of_kind(self, kind: Kind) -> Cooperative:
-        return Cooperative(numeric(kind), self.parameters)
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Cooperative) and self._identity == other._identity
-
-    def __hash__(self) -> int:
-        return hash(self._identity)
+        return Cooperative(self.keyword, numeric(kind), self.parameters)
 
 
 class Struct(Type):
@@ -203,8 +237,6 @@ class Struct(Type):
 
 
 class Array(Type):
-    """With an `extent`, a specialization constant gives the length, and `length` is its default."""
-
     has_array = True
 
     def __init__(self, element: Type, length: int, extent: Expression | None = None) -> None:

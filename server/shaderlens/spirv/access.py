@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from shaderlens.model import nodes
 from shaderlens.model.nodes import Expression
-from shaderlens.model.types import INT, UINT_TYPE, Array, Cooperative, Struct
+from shaderlens.model.types import UINT_TYPE, Cooperative, Struct, kind_of, numeric
 from shaderlens.spirv.builder import Builder
 from shaderlens.spirv.conversions import converted
 from shaderlens.spirv.module import Id
@@ -46,13 +46,13 @@ def part(b: Builder, node: Expression) -> Id:
 
 
 def length(b: Builder, node: nodes.Length) -> Id:
-    array = node.operands[0]
+    (array,), (kind,) = node.operands, node.type.kinds()
     if isinstance(array.type, Cooperative):
-        count = b.op("OpCooperativeMatrixLengthKHR", UINT_TYPE, b.types.of(array.type))
-        return converted(b, count, UINT_TYPE, INT)
-    assert isinstance(array.type, Array)
+        vendor = "KHR" if array.type.keyword == "coopmat" else "NV"
+        count = b.op(f"OpCooperativeMatrixLength{vendor}", UINT_TYPE, b.types.of(array.type))
+        return converted(b, count, UINT_TYPE, kind)
     if array.type.extent:
-        return converted(b, b.value(array.type.extent), array.type.extent.type, INT)
+        return converted(b, b.value(array.type.extent), array.type.extent.type, kind)
     if isinstance(array, nodes.Field):
         block = place_of(b, array.operands[0])
     else:
@@ -61,5 +61,6 @@ def length(b: Builder, node: nodes.Length) -> Id:
     assert isinstance(block.type, Struct)
     if block.alignment:
         raise UnsupportedError("the length of an array with no size in a buffer reference")
-    count = b.op("OpArrayLength", UINT_TYPE, pointer(b, block), len(block.type.members) - 1)
-    return converted(b, count, UINT_TYPE, INT)
+    unsigned = numeric(kind_of("uint", kind.bits))
+    count = b.op("OpArrayLength", unsigned, pointer(b, block), len(block.type.members) - 1)
+    return converted(b, count, unsigned, kind)

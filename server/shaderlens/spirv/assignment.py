@@ -6,10 +6,9 @@ from collections import defaultdict
 from collections.abc import Mapping
 
 from shaderlens.model.memory import location_count
-from shaderlens.model.program import interface_type
+from shaderlens.model.program import interface_type, is_loose_uniform
 from shaderlens.model.symbols import Variable
 from shaderlens.model.types import Opaque, Struct, element_count, is_block
-from shaderlens.spirv.legacy import is_loose_uniform
 from shaderlens.target.stage import Stage
 
 _MOST_TRACKED = 4096

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from shaderlens.model import nodes
 from shaderlens.model.nodes import Expression, Node
 from shaderlens.model.program import Program
-from shaderlens.model.symbols import Signature
+from shaderlens.model.symbols import Function, Signature
 from shaderlens.model.types import Pointer, Type
 from shaderlens.source.text import Located, Span
 from shaderlens.spirv.decorations import relax
@@ -98,6 +98,13 @@ class Builder:
             self.specializations[node] = self._rules[type(node)](self, node)
             self._is_specializing = outer
         return self.specializations[node]
+
+    def function(self, function: Function, forms: tuple[Form, ...] = ()) -> Id:
+        """Its id. It is emitted later."""
+        instance = function.signature, forms
+        if instance not in self.instances:
+            self.instances[instance] = self.module.new_id()
+        return self.instances[instance]
 
     @property
     def is_specializing(self) -> bool:

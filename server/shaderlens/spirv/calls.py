@@ -6,19 +6,21 @@ from collections.abc import Callable
 
 from shaderlens.model.nodes import Call
 from shaderlens.model.types import INT, UINT, VOID, Numeric, Opaque, Type, kind_of, numeric
-from shaderlens.spirv import cooperative, legacy, synchronization, textures
+from shaderlens.spirv import cooperative, intrinsics, legacy, synchronization, textures
 from shaderlens.spirv.builder import Builder, Place
 from shaderlens.spirv.conversions import converted_to
-from shaderlens.spirv.module import Id, Operand
+from shaderlens.spirv.module import Id
 from shaderlens.spirv.operators import componentwise
 from shaderlens.spirv.places import load, place_of, pointer, store, swizzled
 from shaderlens.spirv.refusal import UnsupportedError
-from shaderlens.spirv.templates import instruction, templated
-from shaderlens.spirv.types import is_by_reference
+from shaderlens.spirv.templates import templated
+from shaderlens.spirv.types import BY_POINTER, is_by_reference
 
 
 def call(b: Builder, node: Call) -> Id:
     builtin = node.function.builtin
+    if node.function.intrinsic:
+        return intrinsics.instruction(b, node, node.function.intrinsic)
     if builtin is None:
         return _own_function(b, node)
     words = _for_kind(builtin.instruction.split(), node)
@@ -49,7 +51,7 @@ def _own_function(b: Builder, node: Call) -> Id:
             place = place_of(b, argument)
             ids.append(pointer(b, place))
             forms.append(place.form)
-        elif "out" in qualifiers.flags:
+        elif qualifiers.flags & BY_POINTER:
             place, copy = place_of(b, argument), b.local(type, name, qualifiers.precision)
             if "in" in qualifiers.flags:
                 store(
@@ -61,11 +63,12 @@ def _own_function(b: Builder, node: Call) -> Id:
             copies.append((copy, place, argument.type))
         else:
             ids.append(b.value(argument))
-    instance = function.signature, tuple(forms)
-    if instance not in b.instances:
-        b.instances[instance] = b.module.new_id()
     result = b.op(
-        "OpFunctionCall", function.result, b.instances[instance], *ids, precision=node.precision
+        "OpFunctionCall",
+        function.result,
+        b.function(function, tuple(forms)),
+        *ids,
+        precision=node.precision,
     )
     for copy, place, type in copies:
         store(b, place, converted_to(b, load(b, copy), copy.type, type))
@@ -78,8 +81,17 @@ def _operator(b: Builder, node: Call, words: list[str]) -> Id:
     )
 
 
-def _dot(b: Builder, node: Call, _: list[str]) -> Id:
-    return templated(b, node, ["OpFMul" if node.operands[0].type.is_scalar else "OpDot"])
+def _dot(b: Builder, node: Call, words: list[str]) -> Id:
+    return templated(b, node, ["OpFMul" if node.operands[0].type.is_scalar else "OpDot", *words])
+
+
+def _saturate(b: Builder, node: Call, _: list[str]) -> Id:
+    result, value = node.operands
+    place = place_of(b, result)
+    id = converted_to(b, b.value(value), value.type, result.type)
+    b.module.decorate(id, "SaturatedToLargestFloat8NormalConversionEXT")
+    store(b, place, id)
+    return id
 
 
 def _select(b: Builder, node: Call, _: list[str]) -> Id:
@@ -96,7 +108,8 @@ def _split(b: Builder, node: Call, words: list[str]) -> Id:
     ]
     halves = [node.function.types[0], outputs[0][2]]
     if words[0] == "FrexpStruct":
-        halves[1] = numeric(INT, halves[1].size)
+        assert isinstance(halves[0], Numeric)
+        halves[1] = halves[0].of_kind(INT)
     pair_type = b.module.shared("OpTypeStruct", None, *map(b.types.of, halves))
     pair = b.instruction(words[0], pair_type, *inputs)
     for index, (place, wanted, _) in zip((1, 0), outputs, strict=False):
@@ -147,18 +160,6 @@ def _end(b: Builder, node: Call, words: list[str]) -> Id:
     return Id(0)
 
 
-def _ray_query(b: Builder, node: Call, words: list[str]) -> Id:
-    query, committed, *result = node.operands
-    operands: list[Operand] = [
-        pointer(b, place_of(b, query)),
-        b.types.sint(int(committed.value == (True,))),
-    ]
-    value = instruction(b, node, words[0], operands, result[0].type if result else None)
-    if result:
-        store(b, place_of(b, result[0]), value)
-    return value
-
-
 def _print(b: Builder, node: Call, _: list[str]) -> Id:
     b.module.require_extension("SPV_KHR_non_semantic_info")
     library = b.module.imported("NonSemantic.DebugPrintf")
@@ -193,13 +194,14 @@ _RULES: dict[str, Callable[[Builder, Call, list[str]], Id]] = {
     "@widened": _widened,
     "@refuse": _refuse,
     "@end": _end,
-    "@ray_query": _ray_query,
     "@print": _print,
     "@ballot": _ballot,
     "@trinary": _trinary,
     "@scoped": synchronization.scoped_barrier,
-    "@cooperative": cooperative.transfer,
-    "@multiply_add": cooperative.multiply_add,
+    "@multiply": cooperative.multiply,
+    "@addressed": cooperative.addressed,
+    "@tensor": cooperative.tensor,
+    "@saturate": _saturate,
     "@operator": _operator,
     "@dot": _dot,
     "@select": _select,

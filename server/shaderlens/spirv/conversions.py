@@ -89,11 +89,18 @@ def split(b: Builder, value: Id, type: Type) -> list[Id]:
     return [b.extract(value, type.element, index) for index in range(type.length)] or [value]
 
 
-def repeated(b: Builder, value: Id, type: Type, rows: int) -> Id:
+def repeated(b: Builder, value: Id, type: Type, shape: Type) -> Id:
     """Makes a scalar as long as the vector that it is used with."""
-    if isinstance(type, Numeric) and type.is_scalar:
-        return b.compose(numeric(type.kind, rows), [value] * rows)
-    return value
+    if not (
+        isinstance(type, Numeric)
+        and type.is_scalar
+        and isinstance(shape, Numeric)
+        and shape.is_vector
+    ):
+        return value
+    if shape.extent:
+        return b.op("OpCompositeConstructReplicateEXT", shape.of_kind(type.kind), value)
+    return b.compose(shape.of_kind(type.kind), [value] * shape.length)
 
 
 def convert(b: Builder, node: nodes.Convert) -> Id:
@@ -116,7 +123,15 @@ def construct(b: Builder, node: nodes.Construct) -> Id:
         piece for operand in node.operands for piece in _pieces(b, operand, type.kind, precision)
     ]
     shapes = [shape for _, shape in pieces]
-    fills_vector = type.is_vector and sum(shape.size for shape in shapes) == type.size
+    if type.extent:
+        return (
+            repeated(b, *pieces[0], type)
+            if len(pieces) == 1
+            else b.compose(type, [value for value, _ in pieces])
+        )
+    fills_vector = (
+        type.is_vector and len(pieces) > 1 and sum(shape.size for shape in shapes) == type.size
+    )
     if shapes == [type.element] * type.length or (fills_vector and not b.is_specializing):
         return b.compose(type, [value for value, _ in pieces], precision)
     scalars = tuple(scalar for piece in pieces for scalar in split(b, *piece))
@@ -135,7 +150,7 @@ def construct(b: Builder, node: nodes.Construct) -> Id:
 def _non_numeric(b: Builder, node: nodes.Construct, values: list[Id]) -> Id:
     type, first = node.type, node.operands[0].type
     if isinstance(type, Cooperative) and isinstance(first, Cooperative):
-        return converted(b, values[0], first, type.kind)
+        return converted_to(b, values[0], first, type)
     if isinstance(type, Array | Struct | Cooperative):
         return b.compose(type, values, node.operation)
     if not isinstance(type, Opaque) or type.family == "scene":
@@ -155,4 +170,25 @@ def _pieces(
 
 
 def converted_to(b: Builder, value: Id, source: Type, target: Type) -> Id:
-    return converted(b, value, source, target.kind) if isinstance(target, Numeric) else value
+    if not isinstance(source, Numeric | Cooperative) or not isinstance(
+        target, Numeric | Cooperative
+    ):
+        return value
+    if not _changes_use(source, target):
+        return converted(b, value, source, target.kind)
+    b.module.require("CooperativeMatrixConversionsNV")
+    if (
+        name := _INSTRUCTIONS.get((source.kind.category, target.kind.category))
+        if source.kind is not target.kind
+        else None
+    ):
+        return b.op(name, target, value)
+    return b.op("OpCooperativeMatrixConvertNV", target, converted(b, value, source, target.kind))
+
+
+def _changes_use(source: Type, target: Type) -> bool:
+    if not (isinstance(source, Cooperative) and isinstance(target, Cooperative)):
+        return False
+    return (
+        source.keyword == "coopmat" and source.parameters[-1].value != target.parameters[-1].value
+    )

@@ -1,41 +1,43 @@
-"""Cooperative matrices."""
+"""Functions on cooperative matrices, cooperative vectors and tensors that end in a mask."""
 
 from __future__ import annotations
 
 from shaderlens.model.nodes import Call
-from shaderlens.model.types import Cooperative
 from shaderlens.spirv.builder import Builder
-from shaderlens.spirv.memory_model import memory_operands
 from shaderlens.spirv.module import Enum, Id
-from shaderlens.spirv.places import element_place, place_of, pointer, store
+from shaderlens.spirv.templates import templated
 
-_SIGNED = ("MatrixASigned", "MatrixBSigned", "MatrixCSigned", "MatrixResultSigned")
-
-
-def transfer(b: Builder, node: Call, words: list[str]) -> Id:
-    matrix, buffer, element, stride, order = node.operands
-    is_store = "Store" in words[0]
-    place = element_place(b, place_of(b, buffer), b.value(element))
-    rest = (
-        b.value(order),
-        b.value(stride),
-        *(memory_operands(b, place, is_store) or [Enum("MemoryAccess", "None")]),
-    )
-    if is_store:
-        b.do(words[0], pointer(b, place), b.value(matrix), *rest)
-    else:
-        store(b, place_of(b, matrix), b.op(words[0], matrix.type, pointer(b, place), *rest))
-    return Id(0)
+_ROLES = {"A": "A", "B": "B", "input": "B", "C": "C", "result": "Result"}
+_ADDRESSING = {
+    "view": "TensorView",
+    "decodeFunc": "DecodeFunc",
+    "decodeVectorFunc": "DecodeVectorFunc",
+}
+_TENSOR_OPERANDS = {0x1: "NontemporalARM", 0x2: "OutOfBoundsValueARM"}
 
 
-def multiply_add(b: Builder, node: Call, _: list[str]) -> Id:
-    factors, options = node.operands[:3], node.operands[3:]
-    types = [each.type for each in (*factors, node)]
+def multiply(b: Builder, node: Call, words: list[str]) -> Id:
+    given = {"result": node, **node.arguments}
     names = [
-        f"{name}ComponentsKHR"
-        for name, type in zip(_SIGNED, types, strict=True)
-        if isinstance(type, Cooperative) and type.kind.category == "int"
+        f"Matrix{role}SignedComponentsKHR"
+        for name, role in _ROLES.items()
+        if name in given and given[name].type.has_kind("int")
     ]
-    names += ["SaturatingAccumulationKHR"] * any(each.value != (0,) for each in options)
+    if "operands" in given and given["operands"].value != (0,):
+        names.append("SaturatingAccumulationKHR")
     mask = [Enum("CooperativeMatrixOperands", "|".join(names))] if names else []
-    return b.op("OpCooperativeMatrixMulAddKHR", node.type, *map(b.value, factors), *mask)
+    return templated(b, node, words, *mask)
+
+
+def addressed(b: Builder, node: Call, words: list[str]) -> Id:
+    mask = ",".join(each for name, each in _ADDRESSING.items() if name in node.arguments) or "None"
+    return templated(b, node, [*words, f"TensorAddressingOperands.{mask}", "4*"])
+
+
+def tensor(b: Builder, node: Call, words: list[str]) -> Id:
+    options = node.arguments.get("tensorOperands")
+    bits = options.value[0] if options and options.value else 0
+    mask = ",".join(name for bit, name in _TENSOR_OPERANDS.items() if bits & bit)
+    return templated(
+        b, node, words + [f"TensorOperands.{mask}"] * bool(mask) + ["4"] * ("OutOf" in mask)
+    )

@@ -22,7 +22,7 @@ from shaderlens.spirv.module import MAX_WORDS, Enum, Id, Instruction, Module
 from shaderlens.spirv.precise import precise_operations
 from shaderlens.spirv.refusal import UnsupportedError
 from shaderlens.spirv.settings import Settings
-from shaderlens.spirv.types import PLAIN, Form, is_by_reference
+from shaderlens.spirv.types import BY_POINTER, PLAIN, Form, is_by_reference
 from shaderlens.target.options import Target
 
 
@@ -36,6 +36,7 @@ def _string(b: Builder, node: nodes.Literal) -> Id:
 
 _RULES: dict[type, Callable[[Builder, Any], Any]] = {
     nodes.Literal: _string,
+    nodes.FunctionName: lambda b, node: b.function(node.function),
     nodes.Copy: access.copy,
     nodes.Reference: access.reference,
     nodes.Index: access.part,
@@ -150,7 +151,7 @@ def _parameter(b: Builder, variable: Variable, form: Form) -> Instruction:
     module, type, (_, precision, flags, _) = b.module, variable.type, variable.qualifiers
     result = relax(module, module.new_id(), precision)
     module.name(result, variable.name)
-    is_pointer = is_by_reference(type) or "out" in flags
+    is_pointer = is_by_reference(type) or bool(flags & BY_POINTER)
     if isinstance(type.base, Pointer):
         module.decorate(result, "AliasedPointer" if is_pointer else "Aliased")
     if is_pointer:

@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 from shaderlens.spirv.builder import Builder
 from shaderlens.spirv.modes import execution_modes
-from shaderlens.spirv.module import Enum, Id
+from shaderlens.spirv.module import Enum, Id, Operand
 from shaderlens.target.stage import RAY_STAGES, Stage
 
 _TEXT_IN_INSTRUCTION = 65_000
@@ -37,76 +35,61 @@ _EXTENSION_CAPABILITIES = {
     "GL_EXT_ray_tracing": "RayTracingKHR",
     "GL_NV_ray_tracing": "RayTracingNV",
     "GL_EXT_ray_query": "RayQueryKHR",
+    "GL_NV_cooperative_matrix2": "CooperativeMatrixConversionsNV",
     "GL_ARB_shader_ballot": "SubgroupBallotKHR",
     "GL_KHR_shader_subgroup_basic": "GroupNonUniform",
 }
 
 
 def declare_entry_point(b: Builder, function: Id) -> None:
-    module, dialect = b.module, b.program.dialect
-    assert dialect.stage is not None
+    module, stage = b.module, b.program.dialect.stage
+    assert stage is not None
     modes = list(execution_modes(b))
-    if dialect.stage in (Stage.VERTEX, Stage.FRAGMENT, Stage.COMPUTE):
+
+    def declare(name: str, *operands: Operand) -> None:
+        module.header.append(module.make(name, None, None, *operands))
+
+    addressing = "PhysicalStorageBuffer64" if b.types.has_pointers else "Logical"
+    memory = "Vulkan" if b.types.has_vulkan_model else "GLSL450"
+    declare("OpMemoryModel", Enum("AddressingModel", addressing), Enum("MemoryModel", memory))
+    lists_all = module.version >= (1, 4)
+    listed = [each for each, storage in b.interface if lists_all or storage in ("Input", "Output")]
+    declare(
+        "OpEntryPoint",
+        Enum("ExecutionModel", _MODELS[stage]),
+        function,
+        b.program.entry_name,
+        *listed,
+    )
+    for name, operands in modes:
+        suffix = "Id" * any(isinstance(each, Id) for each in operands)
+        declare(f"OpExecutionMode{suffix}", function, Enum("ExecutionMode", name), *operands)
+    _declare_sources(b)
+    _require_capabilities(b, stage)
+
+
+def _require_capabilities(b: Builder, stage: Stage) -> None:
+    module, program = b.module, b.program
+    if stage in (Stage.VERTEX, Stage.FRAGMENT, Stage.COMPUTE):
         module.require("Shader")
-    if any(
-        each.name == "gl_RayFlagsForceOpacityMicromap2StateEXT"
-        for each in b.program.variables.values()
-    ):
+    if "gl_RayFlagsForceOpacityMicromap2StateEXT" in program.variables:
         module.require("RayTracingOpacityMicromapKHR")
         module.require_extension("SPV_EXT_opacity_micromap")
-    listed = [
-        each
-        for each, storage in b.interface
-        if storage in ("Input", "Output") or module.version >= (1, 4)
-    ]
-    lines: list[tuple[str, tuple[Any, ...]]] = [
-        (
-            "OpMemoryModel",
-            (
-                Enum(
-                    "AddressingModel",
-                    "PhysicalStorageBuffer64" if b.types.has_pointers else "Logical",
-                ),
-                Enum("MemoryModel", "Vulkan" if b.types.has_vulkan_model else "GLSL450"),
-            ),
-        ),
-        (
-            "OpEntryPoint",
-            (
-                Enum("ExecutionModel", _MODELS[dialect.stage]),
-                function,
-                b.program.entry_name,
-                *listed,
-            ),
-        ),
-        *(
-            (
-                "OpExecutionModeId" if name.endswith("Id") else "OpExecutionMode",
-                (function, Enum("ExecutionMode", name), *operands),
-            )
-            for name, operands in modes
-        ),
-    ]
-    module.header += [module.make(name, None, None, *operands) for name, operands in lines]
-    _declare_sources(b)
     for semantic in sorted(b.used_builtins):
         module.use("BuiltIn", semantic)
-        if capability := _BUILTIN_CAPABILITIES.get((dialect.stage, semantic)):
+        is_early = stage in (Stage.VERTEX, Stage.TESSELLATION_EVALUATION)
+        if capability := _BUILTIN_CAPABILITIES.get((stage, semantic)):
             module.require(capability)
-        elif semantic in ("Layer", "ViewportIndex") and dialect.stage in (
-            Stage.VERTEX,
-            Stage.TESSELLATION_EVALUATION,
-        ):
+        elif semantic in ("Layer", "ViewportIndex") and is_early:
             module.require(
                 f"Shader{semantic}" if module.version >= (1, 5) else "ShaderViewportIndexLayerEXT"
             )
     module.preferred = [
         name
         for extension, name in _EXTENSION_CAPABILITIES.items()
-        if extension in b.program.extensions
-        and (name != "RayTracingKHR" or dialect.stage in RAY_STAGES)
+        if extension in program.extensions and (name != "RayTracingKHR" or stage in RAY_STAGES)
     ]
-    if "global primitive_culling" in b.program.modes:
+    if "global primitive_culling" in program.modes:
         module.require("RayTraversalPrimitiveCullingKHR")
 
 

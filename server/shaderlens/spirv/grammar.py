@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from functools import cache
 from typing import NamedTuple
 
@@ -25,9 +26,17 @@ def _table() -> str:
 @cache
 def entry(kind: str, name: str) -> Entry:
     """A shader uses few of the rows, so they are found by searching and never all parsed."""
+    if name.isdigit():
+        return Entry(int(name), (1, 0), (), ())
     table = _table()
     start = table.index(f"\n{kind} {name} ") + 1
     number, version, *needs = table[start : table.index("\n", start)].split()[2:]
     capabilities, extensions = (() if each == "-" else tuple(each.split(",")) for each in needs)
     first = NEVER_CORE if version == "-" else (int(version[0]), int(version[2]))
     return Entry(int(number), first, capabilities, extensions)
+
+
+def name_of(kind: str, number: int) -> str:
+    """What the grammar lacks is called by its number."""
+    row = re.search(rf"^{kind} (\w+) {number} ", _table(), re.MULTILINE)
+    return row[1] if row else str(number)

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from shaderlens.builtins.vertex_block import vertex_block
 from shaderlens.model.memory import round_up
+from shaderlens.model.program import is_loose_uniform
 from shaderlens.model.symbols import Variable
 from shaderlens.model.types import Struct, is_block, is_unsized
-from shaderlens.spirv import legacy
+from shaderlens.spirv import intrinsics, legacy
 from shaderlens.spirv.assignment import assigned
 from shaderlens.spirv.builder import Builder, Place
 from shaderlens.spirv.decorations import decorate
@@ -57,6 +58,8 @@ def declare_globals(b: Builder) -> None:
             (variable.semantic, variable.qualifiers.storage) if variable.semantic else variable.key
         )
         b.places[variable.key] = b.places[alias] = b.places.get(alias) or _declare(b, variable)
+    for variable in loose:
+        intrinsics.decorate_as_written(b, b.places[variable.key].base, variable)
     for block, group in gathered:
         b.places.update({each.key: member_place(b, b.places[block.key], each) for each in group})
     b.used_builtins = {each.semantic for each in loose if each.semantic}
@@ -65,7 +68,7 @@ def declare_globals(b: Builder) -> None:
 def _gathered(b: Builder, variables: list[Variable]) -> list[tuple[Variable, dict[Variable, None]]]:
     """The blocks that the shader does not declare, each with the variables that go into it."""
     blocks = []
-    uniforms = [each for each in variables if legacy.is_loose_uniform(each)]
+    uniforms = [each for each in variables if is_loose_uniform(each)]
     if uniforms and b.target.is_vulkan:
         blocks.append((legacy.default_block(uniforms), dict.fromkeys(uniforms)))
     if whole := vertex_block(b.program):
@@ -145,6 +148,8 @@ def _storage_class(b: Builder, variable: Variable) -> str:
     storage, type = variable.qualifiers.storage, variable.type
     if storage in _STORAGE_CLASSES:
         return _STORAGE_CLASSES[storage]
+    if storage == "spirv_storage_class":
+        return intrinsics.storage_class(b, variable)
     if not is_block(type):
         return "AtomicCounter" if type.base.name == "atomic_uint" else "UniformConstant"
     if "push_constant" in variable.qualifiers.layout:

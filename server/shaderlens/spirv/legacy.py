@@ -5,18 +5,9 @@ from __future__ import annotations
 from shaderlens.builtins.variables import builtin_variable
 from shaderlens.diagnostics.diagnostic import first_that_applies
 from shaderlens.model.nodes import Call
-from shaderlens.model.program import Program
+from shaderlens.model.program import Program, is_loose_uniform
 from shaderlens.model.symbols import Qualifiers, Variable
-from shaderlens.model.types import (
-    FLOAT,
-    UINT,
-    UINT64,
-    Struct,
-    dimensions,
-    is_block,
-    numeric,
-    with_base,
-)
+from shaderlens.model.types import FLOAT, UINT, UINT64, Struct, dimensions, numeric, with_base
 from shaderlens.spirv.builder import Builder
 from shaderlens.spirv.module import Id
 from shaderlens.spirv.places import load, variable_place
@@ -118,11 +109,6 @@ def _require_vulkan_uniform(variable: Variable) -> None:
     }
     if what := first_that_applies(refused):
         raise UnsupportedError(f"{what} for Vulkan; compile it with the target `opengl`")
-
-
-def is_loose_uniform(variable: Variable) -> bool:
-    type = variable.type
-    return variable.qualifiers.storage == "uniform" and not type.has_opaque and not is_block(type)
 
 
 def default_block(uniforms: list[Variable]) -> Variable:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from shaderlens.model.memory import Rules, extent
 from shaderlens.model.program import Program
-from shaderlens.model.types import Cooperative, Struct
+from shaderlens.model.types import Struct
 from shaderlens.spirv.builder import Builder, Place
 from shaderlens.spirv.grammar import entry
 from shaderlens.spirv.module import Enum, Id, Operand
@@ -36,7 +36,7 @@ def needs_vulkan_model(program: Program) -> bool:
         base = variable.type.base
         members = base.members if isinstance(base, Struct) else []
         if variable.name.startswith(_MODEL_CONSTANTS) or any(
-            isinstance(each, Cooperative) for each in base.leaves
+            getattr(each, "keyword", "").startswith("coop") for each in base.leaves
         ):
             return True
         if any(each.qualifiers.flags & _MODEL_FLAGS for each in (variable, *members)):

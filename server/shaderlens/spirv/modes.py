@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
+from shaderlens.spirv import intrinsics
 from shaderlens.spirv.builder import Builder
+from shaderlens.spirv.module import Operand
 from shaderlens.spirv.refusal import UnsupportedError
 from shaderlens.spirv.specialization import workgroup_size, workgroup_sizes
 from shaderlens.target.stage import Stage
 
 _NAMED_MODES = {
+    "pragma shader_64bit_indexing": "Shader64BitIndexingEXT",
     "in points": "InputPoints",
     "in lines": "InputLines",
     "in lines_adjacency": "InputLinesAdjacency",
@@ -67,7 +70,8 @@ _DEFAULT_MODES: dict[Stage | None, dict[str, object]] = {
 }
 
 
-def execution_modes(b: Builder) -> Iterator[tuple[str, list[int]]]:
+def execution_modes(b: Builder) -> Iterator[tuple[str, Sequence[Operand]]]:
+    yield from intrinsics.execution_modes(b)
     stage = b.program.dialect.stage
     modes = {**_DEFAULT_MODES.get(stage, {}), **b.program.modes}
     for variable in b.program.variables.values():
@@ -87,7 +91,9 @@ def execution_modes(b: Builder) -> Iterator[tuple[str, list[int]]]:
     for key, value in modes.items():
         if key in _COUNTED_MODES:
             yield _COUNTED_MODES[key], [value]
-        elif name := _NAMED_MODES.get(f"{key.split()[0]} {value}"):
+        elif name := _NAMED_MODES.get(
+            f"{key.split()[0]} {value}" if isinstance(value, str) else key
+        ):
             yield name, []
     if any(key.startswith(("out xfb_ranges", "out xfb_stride")) for key in modes):
         yield "Xfb", []

@@ -29,6 +29,11 @@ class Number(NamedTuple):
     text: str
 
 
+def raw_word(number: int) -> Number:
+    """A word that `spirv-as` takes as it is, whatever kind of operand belongs there."""
+    return Number((number % 2**32).to_bytes(4, "little"), f"!{number % 2**32}")
+
+
 Operand = int | str | Enum | Number
 """A plain `int` is a literal word, and an `Id` is an id."""
 

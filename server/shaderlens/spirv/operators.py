@@ -67,7 +67,7 @@ def arithmetic(b: Builder, node: Expression, name: str, type: Type, *operands: I
 
 def componentwise(b: Builder, node: Expression, symbol: str, type: Type, *operands: Typed) -> Id:
     if not isinstance(type, Numeric) or not type.is_matrix:
-        ids = [repeated(b, *operand, type.length or 1) for operand in operands]
+        ids = [repeated(b, *operand, type) for operand in operands]
         return arithmetic(b, node, instruction_for(symbol, operands[0][1]), type, *ids)
     each_column = [
         [(column, own.element) for column in split(b, value, own)]
@@ -98,7 +98,7 @@ def _apply(b: Builder, node: Expression, symbol: str, left: Typed, right: Typed)
     if is_linear_product(symbol, left[1], right[1]):
         name = _LINEAR_PRODUCTS[left[1].is_matrix, right[1].is_matrix]
         return arithmetic(b, node, name, type, left[0], right[0])
-    if symbol == "*" and left[1].kind.is_float and left[1] is not right[1]:
+    if symbol == "*" and left[1].kind.is_float and left[1].is_scalar != right[1].is_scalar:
         scaled, scalar = (right, left) if left[1].is_scalar else (left, right)
         name = "OpMatrixTimesScalar" if type.is_matrix else "OpVectorTimesScalar"
         return arithmetic(b, node, name, type, scaled[0], scalar[0])
@@ -169,7 +169,7 @@ def conditional(b: Builder, node: nodes.Conditional) -> Id:
         and _is_harmless(chosen)
         and _is_harmless(other)
     ):
-        mask = repeated(b, condition, BOOL_TYPE, type.rows)
+        mask = repeated(b, condition, BOOL_TYPE, type)
         return b.op(
             "OpSelect", type, mask, b.value(chosen), b.value(other), precision=node.precision
         )

@@ -9,7 +9,20 @@ from shaderlens.model import nodes
 from shaderlens.model.memory import extent, pointee_alignment
 from shaderlens.model.nodes import Expression
 from shaderlens.model.symbols import Variable
-from shaderlens.model.types import BOOL, INT, INT_TYPE, UINT, Array, Numeric, Struct, Type, numeric
+from shaderlens.model.types import (
+    BOOL,
+    INT,
+    INT_TYPE,
+    UINT,
+    UINT64,
+    UINT_TYPE,
+    Array,
+    Numeric,
+    Struct,
+    Type,
+    is_unsized,
+    numeric,
+)
 from shaderlens.spirv.builder import Builder, Place
 from shaderlens.spirv.memory_model import memory_operands
 from shaderlens.spirv.module import Id
@@ -48,6 +61,12 @@ def _indexed(b: Builder, whole: Place, position: Expression) -> Place:
     if whole.swizzle and position.fixed_value:
         return _components(b, whole, position.fixed_value)
     index = b.value(position)
+    if (
+        position.type is UINT_TYPE
+        and "pragma promote_uint32_indices" in b.program.modes
+        and is_unsized(whole.type)
+    ):
+        index = b.op("OpUConvert", numeric(UINT64), index)
     if whole.swizzle:
         order = b.types.constant(numeric(INT, len(whole.swizzle)), tuple(whole.swizzle))
         index = b.op("OpVectorExtractDynamic", INT_TYPE, order, index)

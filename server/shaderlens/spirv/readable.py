@@ -60,4 +60,4 @@ def _line(instruction: Instruction, names: dict[Operand, str]) -> str:
 
     head = (f"{spell(result)}:" if result else "").rjust(_ID_WIDTH + 1)
     head += (spell(type) if type else "").rjust(_TYPE_WIDTH)
-    return " ".join([head, name[2:], *map(spell, operands)])
+    return " ".join([head, name.removeprefix("Op"), *map(spell, operands)])

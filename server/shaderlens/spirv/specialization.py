@@ -5,8 +5,8 @@ from __future__ import annotations
 from shaderlens.model.symbols import Scalar, Variable
 from shaderlens.model.types import BOOL, UINT, UINT_TYPE, Numeric, Type, numeric
 from shaderlens.spirv.builder import Builder
+from shaderlens.spirv.literals import literal
 from shaderlens.spirv.module import Enum, Id
-from shaderlens.spirv.types import literal
 
 
 def specialization(b: Builder, variable: Variable) -> Id:

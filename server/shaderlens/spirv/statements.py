@@ -7,9 +7,9 @@ from shaderlens.model.arithmetic import cast
 from shaderlens.model.types import Numeric
 from shaderlens.spirv.builder import Builder
 from shaderlens.spirv.grammar import entry
+from shaderlens.spirv.literals import literal
 from shaderlens.spirv.module import Enum, Id, Operand
 from shaderlens.spirv.places import invert_y, store, variable_place
-from shaderlens.spirv.types import literal
 from shaderlens.target.stage import Stage
 
 _SELECTION_CONTROLS = {"flatten": "Flatten", "branch": "DontFlatten", "dont_flatten": "DontFlatten"}

@@ -26,9 +26,7 @@ def semantics(b: Builder, memories: list[str]) -> Id:
 
 
 def atomic(b: Builder, node: Call, words: list[str]) -> Id:
-    name, (target, *rest) = words[0], node.operands
-    place = place_of(b, target)
-    given = dict(zip((each.name for each in node.function.parameters[1:]), rest, strict=True))
+    name, place, given = words[0], place_of(b, node.operands[0]), node.arguments
     address, type = pointer(b, place), given["data"].type if "data" in given else node.type
     if "P" in given:
         sample = b.value(given["sample"]) if "sample" in given else b.types.uint(0)
@@ -85,7 +83,7 @@ def _given_semantics(b: Builder, given: dict[str, Expression], suffix: str) -> I
 
 
 def scoped_barrier(b: Builder, node: Call, words: list[str]) -> Id:
-    given = dict(zip((each.name for each in node.function.parameters), node.operands, strict=True))
+    given = node.arguments
     scopes = (_scope_of(b, given[each]) for each in ("execution", "scope") if each in given)
     b.do(words[0], *scopes, _given_semantics(b, given, ""))
     return Id(0)

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable
 from typing import NamedTuple
 
-from shaderlens.model.arithmetic import pack_float, unpack_float
+from shaderlens.model import nodes
+from shaderlens.model.extension_types import Foreign, LongVector, Tensor
 from shaderlens.model.memory import Rules, extent
 from shaderlens.model.nodes import Expression
 from shaderlens.model.program import Program
-from shaderlens.model.symbols import Scalar, Value, Variable
+from shaderlens.model.symbols import Intrinsic, Scalar, Value, Variable
 from shaderlens.model.types import (
     BOOL,
     INT_TYPE,
@@ -23,6 +23,7 @@ from shaderlens.model.types import (
     Kind,
     Numeric,
     Opaque,
+    Parameterized,
     Pointer,
     Struct,
     Type,
@@ -30,10 +31,10 @@ from shaderlens.model.types import (
     parts,
 )
 from shaderlens.spirv.decorations import decorate
-from shaderlens.spirv.module import MAX_WORDS, Enum, Id, Module, Number
+from shaderlens.spirv.literals import literal, literal_operand, request
+from shaderlens.spirv.module import MAX_WORDS, Enum, Id, Module, Operand
 from shaderlens.spirv.refusal import UnsupportedError
 
-_INFINITE_EXPONENTS = {16: 16, 32: 128, 64: 1024}
 _ACCESS_CAPABILITIES = {
     "Uniform": "UniformAndStorageBuffer{}BitAccess",
     "StorageBuffer": "StorageBuffer{}BitAccess",
@@ -47,6 +48,13 @@ _HANDLES = {
     "scene": "OpTypeAccelerationStructureKHR",
     "query": "OpTypeRayQueryKHR",
 }
+_PARAMETERIZED = {
+    "coopmat": "OpTypeCooperativeMatrixKHR",
+    "coopmatNV": "OpTypeCooperativeMatrixNV",
+    "tensorLayoutNV": "OpTypeTensorLayoutNV",
+    "tensorViewNV": "OpTypeTensorViewNV",
+}
+BY_POINTER = frozenset(("out", "spirv_by_reference"))
 _PHYSICAL = Enum("StorageClass", "PhysicalStorageBuffer")
 _PACKINGS = {"shared": "std140", "packed": "std140"}
 
@@ -120,7 +128,7 @@ class Types:
 
     def require_arithmetic(self, type: Type) -> None:
         for kind in type.kinds() if type.has_small else ():
-            if kind.bits < 32:
+            if kind.bits < 32 and not kind.encoding:
                 self._module.require(_arithmetic_capability(kind))
 
     def require_access(self, storage: str, type: Type) -> None:
@@ -148,21 +156,58 @@ class Types:
             return self._opaque(type, form)
         if isinstance(type, Pointer):
             return self._pointer(type)
-        if isinstance(type, Cooperative):
-            self.require_arithmetic(type.element)
-            parameters = map(self._specialized, type.parameters)
-            return self._module.shared(
-                "OpTypeCooperativeMatrixKHR", None, self.of(type.element), *parameters
-            )
+        if isinstance(type, Foreign):
+            return self._foreign(type.intrinsic)
+        if isinstance(type, Parameterized):
+            return self._parameterized(type)
         if type is not VOID:
             raise UnsupportedError(f"a value of type {type}")
         return self._module.shared("OpTypeVoid", None)
 
+    def _parameterized(self, type: Parameterized) -> Id:
+        if isinstance(type, Cooperative):
+            self.require_arithmetic(type.element)
+            if type.kind.encoding:
+                self._module.require(
+                    "BFloat16CooperativeMatrixKHR"
+                    if type.kind.bits == 16
+                    else "Float8CooperativeMatrixEXT"
+                )
+        component = [self.of(type.component)] if type.component else []
+        return self._module.shared(
+            _PARAMETERIZED[type.keyword], None, *component, *map(self._specialized, type.parameters)
+        )
+
+    def _foreign(self, intrinsic: Intrinsic) -> Id:
+        def operand(each: Expression | Type) -> Operand:
+            if isinstance(each, Type):
+                return self.of(each)
+            return (
+                literal_operand(each)
+                if isinstance(each, nodes.Literal)
+                else self._specialized(each)
+            )
+
+        return self._module.shared(
+            request(self._module, "Op", intrinsic), None, *map(operand, intrinsic.operands)
+        )
+
+    def _long_vector(self, type: LongVector) -> Id:
+        self._module.require("LongVectorEXT" if type.keyword == "vector" else "CooperativeVectorNV")
+        if type.keyword == "vector" and type.length > 1 and not type.extent:
+            return self._module.shared("OpTypeVector", None, self.of(type.element), type.length)
+        length = self._specialized(type.extent) if type.extent else self.uint(type.length)
+        return self._module.shared("OpTypeVectorIdEXT", None, self.of(type.element), length)
+
     def _numeric(self, type: Numeric) -> Id:
         module, kind = self._module, type.kind
+        if isinstance(type, LongVector):
+            return self._long_vector(type)
         if not type.is_scalar:
             name = "OpTypeMatrix" if type.is_matrix else "OpTypeVector"
             return module.shared(name, None, self.of(type.element), type.length)
+        if kind.encoding:
+            return module.shared("OpTypeFloat", None, kind.bits, Enum("FPEncoding", kind.encoding))
         if kind.bits == 64:
             module.require(_arithmetic_capability(kind))
         elif kind.bits < 32:
@@ -226,6 +271,11 @@ class Types:
     def _opaque(self, type: Opaque, form: Form) -> Id:
         if type.family == "counter":
             return self.of(UINT_TYPE)
+        if isinstance(type, Tensor):
+            self.require_arithmetic(numeric(type.texel))
+            return self._module.shared(
+                "OpTypeTensorARM", None, self.of(numeric(type.texel)), self.uint(type.rank)
+            )
         if type.family in _HANDLES:
             return self._module.shared(_HANDLES[type.family], None)
         image = self.image(type, form)
@@ -282,6 +332,10 @@ class Types:
                     "OpConstantTrue" if value[0] else "OpConstantFalse", self.of(type)
                 )
             return self._module.shared("OpConstant", self.of(type), literal(value[0], type.kind))
+        if type.extent and type.is_vector:
+            return self._module.shared(
+                "OpConstantCompositeReplicateEXT", self.of(type), self.constant(type.element, value)
+            )
         ids, start = [], 0
         for part in checked_parts(type):
             ids.append(self.constant(part, value[start : start + part.size]))
@@ -318,19 +372,6 @@ def checked_parts(type: Type) -> list[Type]:
     if type.length > MAX_WORDS - 3 or type.size > MAX_VALUE_SIZE:
         raise UnsupportedError(f"a constant, comparison or copy of {type}, which is too large")
     return parts(type)
-
-
-def literal(scalar: Scalar, kind: Kind) -> Number:
-    if kind.is_integer:
-        return Number(
-            scalar.to_bytes(max(kind.bits // 8, 4), "little", signed=scalar < 0), str(scalar)
-        )
-    bits = pack_float(scalar, kind.bits)
-    stored = unpack_float(bits)
-    if math.isfinite(stored):
-        return Number(bits, {16: stored.hex(), 32: f"{stored:.9g}", 64: repr(stored)}[kind.bits])
-    sign, fraction = "-" * (bits[-1] >> 7), ".8" * math.isnan(stored)
-    return Number(bits, f"{sign}0x1{fraction}p+{_INFINITE_EXPONENTS[kind.bits]}")
 
 
 def _word(number: int) -> int:

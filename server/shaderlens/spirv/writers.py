@@ -58,6 +58,8 @@ def _line(instruction: Instruction, names: dict[Operand, str]) -> str:
     def spell(operand: Operand) -> str:
         if isinstance(operand, Id):
             return f"%{names.get(operand, operand)}"
+        if isinstance(operand, Enum) and operand.name.isdigit():
+            return f"!{operand.name}"
         if isinstance(operand, Enum):
             return operand.name.removeprefix("Op") if operand.kind == "Op" else operand.name
         if isinstance(operand, str):
@@ -65,5 +67,13 @@ def _line(instruction: Instruction, names: dict[Operand, str]) -> str:
         return operand.text if isinstance(operand, Number) else str(operand)
 
     name, type, result, operands = instruction
+    if name.isdigit():
+        ids = [*filter(None, (type, result))]
+        count = (
+            1
+            + len(ids)
+            + sum(1 if isinstance(each, int) else len(words_of(each)) for each in operands)
+        )
+        return " ".join([f"OpUnknown({name}, {count})", *map(spell, (*ids, *operands))])
     words = [name, *(spell(each) for each in (type, *operands) if each is not None)]
     return f"{f'{spell(result)} =' if result else '':>{_RESULT_WIDTH}} {' '.join(words)}"

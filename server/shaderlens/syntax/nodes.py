@@ -48,6 +48,10 @@ class Template(Call):
     """A type with arguments: `coopmat<float, …>`."""
 
 
+class Cast(Call):
+    """`(float) x`."""
+
+
 class Index(Node):
     def __init__(self, at: Range, base: Node, index: Node | None) -> None:
         self.start, self.end = at
@@ -180,6 +184,14 @@ class Layout(Word):
     def __init__(self, at: Range, items: list[tuple[Word, Node | None]]) -> None:
         super().__init__(at, "layout")
         self.items = items
+
+
+class Intrinsic(Word):
+    """A qualifier with arguments, such as `spirv_decorate(11, 0)`."""
+
+    def __init__(self, keyword: Word, arguments: list[Node]) -> None:
+        super().__init__((keyword.start, keyword.end), keyword.text)
+        self.arguments = arguments
 
 
 class TypeName(Node):

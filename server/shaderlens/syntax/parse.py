@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 from operator import attrgetter
+from typing import NamedTuple
 
 from tree_sitter import Node
 
@@ -20,6 +21,9 @@ from shaderlens.syntax.repair import find_repair, phrase_around
 MAX_REPAIRS = 20
 _MAX_REPAIRED_CHARACTERS = 400_000
 
+_NAME_IN_PARENTHESES = re.compile(
+    r"(\b\w++\s*+|\]\s*+|)\((\s*+[A-Za-z_]\w*+\s*+)\)(?=(\s*+[\w(!~])?)"
+)
 _DIRECTIVE = re.compile(r'"(?:[^"\\\n]|\\.)*+"|(#.*)')
 
 
@@ -34,17 +38,25 @@ class Parsed:
         """A repair did more than add punctuation to the end of a line."""
 
 
-def parse(chunk: Chunk, plain_words: frozenset[str], may_repair: Callable[[], bool]) -> Parsed:
-    """`plain_words` are the grammar's keywords that are names in this dialect.
+class Lexicon(NamedTuple):
+    """What a dialect changes about parsing."""
 
-    `may_repair` is asked once, and only if there is an error.
-    """
+    plain_words: frozenset[str]
+    """The grammar's keywords that are only names."""
+    cast_types: frozenset[str]
+    """The built-in types, if the dialect has casts."""
+
+
+def parse(chunk: Chunk, lexicon: Lexicon, may_repair: Callable[[], bool]) -> Parsed:
+    """`may_repair` is asked once, and only if there is an error."""
     original, brace_repairs = chunk
     parsed = Parsed()
     text = _lift_directives(original, parsed) if "#" in original else original
-    for word in plain_words:
+    for word in lexicon.plain_words:
         if word in text:
             text = re.sub(rf"\b{word}\b", "_" * len(word), text)
+    if lexicon.cast_types:
+        text = _mark_casts(text, lexicon.cast_types)
     repaired = _Repaired(original, text, parsed)
     for repair in reversed(brace_repairs):
         repaired.apply(repair)
@@ -57,6 +69,17 @@ def parse(chunk: Chunk, plain_words: frozenset[str], may_repair: Callable[[], bo
             parsed.problems.append(error.problem)
             parsed.damaged.append((0, len(original)))
     return parsed
+
+
+def _mark_casts(text: str, types: frozenset[str]) -> str:
+    def mark(match: re.Match[str]) -> str:
+        callee, name, operand = match.groups()
+        is_cast = callee.strip() in ("", "return", "else", "case") and (
+            operand or name.strip() in types
+        )
+        return f"{callee}`{name}`" if is_cast else match[0]
+
+    return _NAME_IN_PARENTHESES.sub(mark, text)
 
 
 def _lift_directives(text: str, parsed: Parsed) -> str:

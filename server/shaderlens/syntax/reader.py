@@ -84,6 +84,10 @@ class Reader:
     def template(self, node: Node) -> nodes.Template:
         return nodes.Template(self._at(node), self._token(node.children[0]), self._parts(node))
 
+    def cast_expression(self, node: Node) -> nodes.Cast:
+        name, operand = self._parts(node)
+        return nodes.Cast(self._at(node), name, [operand])
+
     def index_expression(self, node: Node) -> nodes.Index:
         base, *index = self._parts(node)
         return nodes.Index(self._at(node), base, index[0] if index else None)
@@ -201,6 +205,15 @@ class Reader:
 
     def subroutine(self, node: Node) -> nodes.Word:
         return self._token(node.children[0])
+
+    def intrinsic(self, node: Node) -> nodes.Intrinsic:
+        return nodes.Intrinsic(self._token(node.children[0]), self._parts(node))
+
+    def requirement(self, node: Node) -> nodes.Assignment:
+        at, (name, *items) = self._at(node), self._parts(node)
+        return nodes.Assignment(
+            at, name, self._token(node.children[1]), nodes.InitializerList(at, items)
+        )
 
     def prototype(self, node: Node) -> nodes.Function:
         qualifiers, (type_name, name, parameters, *attributes) = self._qualified(node)

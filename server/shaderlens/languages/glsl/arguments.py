@@ -10,48 +10,67 @@ from shaderlens.check.lvalues import access_path
 from shaderlens.diagnostics.codes import Code
 from shaderlens.diagnostics.diagnostic import first_that_applies
 from shaderlens.languages.glsl import features, state
-from shaderlens.languages.glsl.cooperative import check_buffer, check_matrix, check_product
+from shaderlens.languages.glsl.cooperative import (
+    check_buffer,
+    check_callback,
+    check_outer_product,
+    check_product,
+)
+from shaderlens.languages.glsl.encoded_kinds import check_saturation
 from shaderlens.languages.glsl.memory_semantics import check_semantics
 from shaderlens.languages.glsl.qualifiers import MEMORY
+from shaderlens.languages.glsl.tensors import check_per_dimension, check_tensor
 from shaderlens.model import nodes
 from shaderlens.model.descriptions import TEMPORARY, describe
+from shaderlens.model.extension_types import LongVector
 from shaderlens.model.nodes import Call, Expression
 from shaderlens.model.symbols import Parameter
-from shaderlens.model.types import DOUBLE, FLOAT, Opaque
+from shaderlens.model.types import DOUBLE, FLOAT, FUNCTION, UINT64, Opaque, numeric
 from shaderlens.target.feature import Feature
 from shaderlens.target.stage import Stage
 
 
 def check_arguments(ctx: Context, call: Call) -> None:
     function = call.function
-    if function.builtin is None:
-        for parameter, argument in zip(function.parameters, call.operands, strict=True):
+    for parameter, argument in zip(function.parameters, call.operands, strict=True):
+        flags = parameter.qualifiers.flags
+        if "spirv_literal" in flags or (function.builtin and "const" in flags):
+            _constant(ctx, call, argument)
+        elif function.builtin is None:
             if argument.type.has_opaque:
                 _handle(ctx, parameter, argument)
-    else:
-        for parameter, argument in zip(function.parameters, call.operands, strict=True):
-            if rule := _BY_PARAMETER.get(parameter.name):
-                rule(ctx, call, argument)
-        if function.name.startswith("subgroup") and ctx.dialect.lacks_spirv((1, 3)):
-            ctx.error(
-                Code.WRONG_API,
-                call,
-                "subgroup op",
-                "requires SPIR-V 1.3",
-                "it needs the target vulkan1.1 or later",
-            )
-        if function.name.startswith("subgroup") and call.operands:
-            _subgroup_type(ctx, call.operands[0])
-        if function.name.startswith(("dFd", "fwidth")):
-            _derivative(ctx, call, call)
-        if "InvocationInterlock" in function.name:
-            if ctx.env.get(state.used_key(function.name)):
-                reason = f"{function.name}() must only be called once"
-                ctx.error(Code.CONTROL_FLOW, call, "", reason)
-            ctx.env.set(state.used_key(function.name), True)
-            _require_plain_main(ctx, call, f"{function.name}()")
-        if function.name == "barrier" and ctx.dialect.stage is Stage.TESSELLATION_CONTROL:
-            _require_plain_main(ctx, call, "tessellation control barrier()")
+        elif (
+            rule := check_callback
+            if argument.type is FUNCTION
+            else _BY_PARAMETER.get(parameter.name)
+        ):
+            rule(ctx, call, argument)
+    if function.builtin:
+        _check_place(ctx, call, function.name)
+
+
+def _check_place(ctx: Context, call: Call, name: str) -> None:
+    """Some built-in functions may be called only in some places."""
+    if name.startswith("subgroup"):
+        if ctx.dialect.lacks_spirv((1, 3)):
+            help = "it needs the target vulkan1.1 or later"
+            ctx.error(Code.WRONG_API, call, "subgroup op", "requires SPIR-V 1.3", help)
+        for value in call.operands[:1]:
+            _subgroup_type(ctx, value)
+    elif name.startswith(("dFd", "fwidth")):
+        _derivative(ctx, call, call)
+    elif "InvocationInterlock" in name:
+        if state.is_used(ctx, name):
+            ctx.error(Code.CONTROL_FLOW, call, "", f"{name}() must only be called once")
+        ctx.env.set(state.used_key(name), True)
+        _require_plain_main(ctx, call, f"{name}()")
+    elif name == "barrier" and ctx.dialect.stage is Stage.TESSELLATION_CONTROL:
+        _require_plain_main(ctx, call, "tessellation control barrier()")
+
+
+def _wide_offset(ctx: Context, call: Call, offset: Expression) -> None:
+    if offset.type is numeric(UINT64):
+        ctx.require(features.WIDE_INDEX._replace(name=call.function.name), offset)
 
 
 def _handle(ctx: Context, parameter: Parameter, argument: Expression) -> None:
@@ -143,7 +162,7 @@ def _derivative(ctx: Context, call: Call, at: Expression) -> None:
 
 def _subgroup_type(ctx: Context, value: Expression) -> None:
     for kind in value.type.kinds():
-        if kind.bits != 32 and kind is not DOUBLE:
+        if kind.bits != 32 and kind is not DOUBLE and not isinstance(value.type, LongVector):
             where = f"EXT_shader_subgroup_extended_types_{kind.category.lstrip('u')}{kind.bits}"
             ctx.require(Feature(describe(value.type, TEMPORARY, ctx.dialect), where), value)
 
@@ -222,20 +241,19 @@ def _require_plain_main(ctx: Context, call: Call, what: str) -> None:
 
 _BY_PARAMETER: dict[str, Callable[[Context, Call, Expression], None]] = {
     "offset": _offset,
-    "offsets": _constant,
-    "stream": _constant,
     "comp": _component,
     "clusterSize": _cluster_size,
     "id": _invocation,
-    "committed": _constant,
     "payload": _payload,
     "callable": _payload,
     "bias": _derivative,
     "scope": check_semantics,
-    "order": _constant,
-    "operands": _constant,
-    "matrix": check_matrix,
     "buffer": check_buffer,
+    "v2": check_outer_product,
+    "tensor": check_tensor,
+    "shaped": check_per_dimension,
+    "saturated": check_saturation,
+    "element": _wide_offset,
     "C": check_product,
     "mem": _memory,
     "interpolant": _interpolant,

@@ -7,7 +7,7 @@ from typing import Any
 from shaderlens.check.access import reference
 from shaderlens.check.context import Context
 from shaderlens.diagnostics.codes import Code
-from shaderlens.languages.glsl import features, names, state
+from shaderlens.languages.glsl import encoded_kinds, features, names, state
 from shaderlens.languages.glsl.interface import check_block_interface
 from shaderlens.languages.glsl.layouts import placed_layout
 from shaderlens.languages.glsl.placement import IN_MEMORY, place_members
@@ -41,6 +41,7 @@ def declare_block(ctx: Context, node: syntax.Block) -> nodes.Declarations:
     struct = Struct(node.name.text, members, is_block=True)
     type = with_sizes(ctx, struct, instance.sizes, node.name) if instance else struct
     block = Variable(instance.name.text if instance else "", type, qualifiers, node.name)
+    block.intrinsics = written.intrinsics
     if instance and instance.value:
         ctx.error(Code.INITIALIZER, instance.value, block.name, "a block has no initializer")
     if not isinstance(type.base, Struct):
@@ -123,6 +124,13 @@ def _members(ctx: Context, node: syntax.Block, block: Qualifiers) -> list[Variab
                     "member of block cannot be or contain a sampler, image, or atomic_uint type"
                 )
                 ctx.error(Code.TYPE, member, member.name, reason)
+            elif encoded_kinds.has_sub_byte(member.type):
+                ctx.error(
+                    Code.TYPE,
+                    member,
+                    member.name,
+                    "member of block cannot be or contain a sub-byte type",
+                )
             elif any(isinstance(leaf, Cooperative) for leaf in member.type.leaves):
                 reason = "member of block cannot be or contain a cooperative matrix type"
                 ctx.error(Code.TYPE, member, member.name, reason)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import Any
 
 from shaderlens.builtins.functions import overloads, overloads_anywhere
 from shaderlens.builtins.keywords import keywords
@@ -10,17 +11,27 @@ from shaderlens.check import calls
 from shaderlens.check.context import Context
 from shaderlens.check.conversions import any_invalid
 from shaderlens.diagnostics.codes import Code
-from shaderlens.languages.glsl import features, names, state
+from shaderlens.languages.glsl import features, names, state, templates
 from shaderlens.languages.glsl.constructors import construct
 from shaderlens.languages.glsl.conversions import best_overloads, mismatch
-from shaderlens.languages.glsl.cooperative import matrix_type
 from shaderlens.languages.glsl.specifiers import with_sizes
 from shaderlens.model import nodes
+from shaderlens.model.extension_types import LongVector, Wildcard
 from shaderlens.model.nodes import Expression, Invalid
 from shaderlens.model.program import is_per_vertex, is_runtime_sized
 from shaderlens.model.spelling import prototype
 from shaderlens.model.symbols import HIGHP, Function
-from shaderlens.model.types import ANY, ERROR, INT_TYPE, Array, Numeric, Type, is_unsized
+from shaderlens.model.types import (
+    ERROR,
+    FUNCTION,
+    INT64,
+    INT_TYPE,
+    Numeric,
+    Pointer,
+    Type,
+    is_unsized,
+    numeric,
+)
 from shaderlens.syntax import nodes as syntax
 from shaderlens.target.feature import missing_extension, remedy
 
@@ -46,19 +57,48 @@ def call(ctx: Context, node: syntax.Call) -> Expression:
     ):
         return _nonuniform(node, ctx.operand(node.arguments[0]))
     constructed = (
-        matrix_type(ctx, callee)
+        templates.resolve(ctx, callee)
         if isinstance(callee, syntax.Template)
         else name and names.find_type(ctx, name)
     )
     if constructed:
         constructed = with_sizes(ctx, constructed, sizes[::-1])
         return construct(ctx, node, constructed, [ctx.operand(each) for each in node.arguments])
-    arguments = [ctx.check(each) for each in node.arguments if not _is_void(each, node)]
+    check = _value_or_function if name and name.text.startswith("coopMat") else Context.check
+    arguments = [check(ctx, each) for each in node.arguments if not _is_void(each, node)]
     if sizes or name is None:
         reason = "not a function or a type"
         return ctx.reject(Code.MISUSED_NAME, node.callee, "(", reason, arguments)
     function = _resolve(ctx, name, arguments)
+    if function and function.builtin and name.text.startswith("createTensor"):
+        function = function._replace(
+            result=templates.instantiate(ctx, node, function.result.name, None, arguments)
+        )
     return calls.call(ctx, node, function, arguments) if function else Invalid(node, arguments)
+
+
+def cast(ctx: Context, node: syntax.Cast) -> Expression:
+    assert isinstance(node.callee, syntax.Word)
+    type, operand = names.find_type(ctx, node.callee), ctx.operand(node.arguments[0])
+    if isinstance(type, Numeric | Pointer):
+        return construct(ctx, node, type, [operand])
+    reason = "type cast has to be either scalar, vector, matrix or buffer reference"
+    return ctx.reject(Code.CONSTRUCTOR, node.callee, "", reason, (operand,))
+
+
+def _value_or_function(ctx: Context, node: syntax.Node) -> Any:
+    is_free = type(node) is syntax.Word and not ctx.lookup(node.text)
+    functions = (
+        names.declared_functions(ctx, node.text)
+        if is_free and isinstance(node, syntax.Word)
+        else ()
+    )
+    if len(functions) != 1:
+        return ctx.check(node)
+    result = nodes.FunctionName(node, FUNCTION, (), node)
+    result.function = functions[0]
+    calls.note_call(ctx, result.function, node)
+    return result
 
 
 def _nonuniform(node: syntax.Call, operand: Expression) -> Expression:
@@ -92,6 +132,8 @@ def _resolve(ctx: Context, word: syntax.Word, arguments: list[Expression]) -> Fu
             return function
     if types in builtin:
         return builtin[types]
+    if long := next((each for each in types if isinstance(each, LongVector)), None):
+        builtin = overloads(name, ctx.dialect, long)
     if any_invalid(arguments) or any(_is_broken(function) for function in own):
         return None
     best = best_overloads(ctx, own, types) or best_overloads(
@@ -111,22 +153,19 @@ def _resolve(ctx: Context, word: syntax.Word, arguments: list[Expression]) -> Fu
 
 
 def _instantiated(function: Function, types: Sequence[Type]) -> Function:
-    """Gives the parameters of type `any` the types of the arguments."""
-    if ANY not in function.types:
-        return function
+    """Repeats a parameter named `...`, and gives wildcards the types of the arguments."""
     declared = list(function.parameters)
-    if declared[-1].name == "...":
+    if declared and declared[-1].name == "...":
         declared[-1:] = declared[-1:] * (len(types) - len(declared) + 1)
     if len(declared) != len(types):
         return function
-    parameters = tuple(
-        each._replace(type=given) if each.type is ANY else each
-        for each, given in zip(declared, types, strict=True)
-    )
-    result = types[2] if function.result is ANY else function.result
-    return function._replace(
-        types=tuple(each.type for each in parameters), parameters=parameters, result=result
-    )
+    result = function.result
+    for position, (parameter, given) in enumerate(zip(declared, types, strict=True)):
+        if isinstance(parameter.type, Wildcard) and parameter.type.accepts(given):
+            declared[position] = parameter._replace(type=given)
+            result = given if parameter.type is function.result else result
+    types = tuple(each.type for each in declared)
+    return function._replace(types=types, parameters=tuple(declared), result=result)
 
 
 def _is_broken(function: Function) -> bool:
@@ -179,7 +218,8 @@ def _method(ctx: Context, node: syntax.Call, callee: syntax.Member) -> Expressio
     if any_invalid((base,)) or not name.text:
         return Invalid(node, (base,))
     fault = ""
-    if name.text != "length":
+    is_wide = name.text == "length64" and features.WIDE_INDEX.is_in(ctx.dialect)
+    if name.text != "length" and not is_wide:
         fault = "only the length method is supported"
     elif node.arguments:
         fault = "method does not accept any arguments"
@@ -194,8 +234,8 @@ def _method(ctx: Context, node: syntax.Call, callee: syntax.Member) -> Expressio
     ctx.require(
         features.VECTOR_LENGTH if isinstance(type, Numeric) else features.ARRAY_LENGTH, name
     )
-    result = nodes.Length(node, INT_TYPE, (base,), name)
-    result.value = (type.length,) if type.length else None
-    result.specialized = isinstance(type, Array) and type.extent is not None
-    result.precision = 0 if type.length else HIGHP
+    result = nodes.Length(node, numeric(INT64) if is_wide else INT_TYPE, (base,), name)
+    result.specialized = type.extent is not None or getattr(type, "keyword", "") == "coopmatNV"
+    result.value = (type.length or 1,) if type.length or result.specialized else None
+    result.precision = 0 if type.length or is_wide else HIGHP
     return result

@@ -8,6 +8,7 @@ from shaderlens.check.conversions import any_invalid, convert, specializes, to_k
 from shaderlens.diagnostics.codes import Code
 from shaderlens.languages.glsl import features
 from shaderlens.languages.glsl.cooperative import construct_matrix
+from shaderlens.languages.glsl.encoded_kinds import conversion_fault
 from shaderlens.languages.glsl.pointers import is_pointer_cast
 from shaderlens.model.arithmetic import arranged, cast_all
 from shaderlens.model.descriptions import TEMPORARY, describe
@@ -16,6 +17,7 @@ from shaderlens.model.symbols import Value
 from shaderlens.model.types import (
     ERROR,
     MAX_VALUE_SIZE,
+    STRING,
     Array,
     Cooperative,
     Numeric,
@@ -49,7 +51,7 @@ def construct(
     ):
         return Construct(node, type, arguments, node.callee)
     if isinstance(type, Numeric):
-        fault = _numeric_fault(type, arguments)
+        fault = _numeric_fault(type, arguments) or conversion_fault(type.kind, arguments)
         if not fault:
             return _numeric(ctx, node, type, arguments)
     elif isinstance(type, Opaque) and type.family == "sampler" and ctx.dialect.is_vulkan:
@@ -72,18 +74,20 @@ def _numeric_fault(type: Numeric, arguments: list[Expression]) -> str:
     for argument in arguments:
         if isinstance(argument.type, Array):
             return "constructing non-array constituent from array argument"
+        if argument.type is STRING:
+            return "cannot convert a string"
         if not isinstance(argument.type, Numeric):
             return f"cannot convert from '{argument.type}' to '{type}'"
         if type.is_matrix and argument.type.is_matrix:
             return "matrix constructed from matrix can only have one argument" * (
                 len(arguments) > 1
             )
-        if supplied >= type.size:
+        if supplied >= type.size and not type.extent:
             return "too many arguments"
         supplied += argument.type.size
     return (
         ""
-        if supplied == 1 or supplied >= type.size
+        if supplied == 1 or supplied >= type.size or type.extent
         else "not enough data provided for construction"
     )
 
@@ -102,12 +106,13 @@ def _numeric(
     if type.is_matrix and first.is_matrix:
         ctx.require(features.MATRIX_FROM_MATRIX, node)
     scalars = _scalars(arguments)
-    if scalars is None:
+    if scalars is None or type.extent:
         return result
     specialized = [each.type for each in arguments if each.specialized]
     if specialized:
         kinds = (kind for each in specialized for kind in each.kinds())
-        if type.is_matrix or not all(specializes(kind, type.kind) for kind in kinds):
+        is_refused = type.is_matrix and not features.SPECIALIZED_COMPOSITES.is_in(ctx.dialect)
+        if is_refused or not all(specializes(kind, type.kind) for kind in kinds):
             return result
         result.specialized = True
     assert isinstance(first, Numeric)

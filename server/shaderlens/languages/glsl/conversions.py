@@ -10,7 +10,19 @@ from shaderlens.check.context import Context
 from shaderlens.check.conversions import is_convertible
 from shaderlens.languages.glsl import features
 from shaderlens.model.symbols import Function, Parameter
-from shaderlens.model.types import BOOL, DOUBLE, FLOAT, INT, UINT, Kind, Numeric, Type
+from shaderlens.model.types import (
+    BFLOAT16,
+    BOOL,
+    DOUBLE,
+    FLOAT,
+    INT,
+    MXINT8,
+    UE8M0,
+    UINT,
+    Kind,
+    Numeric,
+    Type,
+)
 from shaderlens.target.dialect import Dialect
 
 _CORE_KINDS = {INT, UINT, FLOAT, DOUBLE}
@@ -30,6 +42,10 @@ def converts(source: Kind, target: Kind, dialect: Dialect) -> bool:
 
 
 def _is_widening(source: Kind, target: Kind) -> bool:
+    if source in (UE8M0, MXINT8) or (
+        target.encoding and not (target is BFLOAT16 and source.encoding)
+    ):
+        return False
     if BOOL in (source, target) or (source.is_float and not target.is_float):
         return False
     keeps_bits = source.is_integer and (

@@ -28,7 +28,14 @@ _CHANGEABLE = ("packing", "matrix", "stream", "xfb_buffer")
 
 def qualify(ctx: Context, node: syntax.Qualification) -> nodes.Declarations:
     written = read_qualifiers(ctx, node.qualifiers)
-    if not node.names:
+    if written.intrinsics and not node.names:
+        state.set_mode(
+            ctx,
+            "in",
+            "intrinsics",
+            (state.mode(ctx, "in", "intrinsics") or ()) + written.intrinsics,
+        )
+    elif not node.names:
         _set_defaults(ctx, node, written)
     elif "buffer_reference" in written.layout and written.storage == "buffer":
         declare_pointer(ctx, node.names[0])

@@ -12,6 +12,13 @@ from shaderlens.syntax.nodes import Word
 from shaderlens.target.extensions import available_extensions, known_extensions
 
 _WORD = re.compile(r"\w+|\S")
+_EMITTER_PRAGMAS = (
+    "use_vulkan_memory_model",
+    "use_storage_buffer",
+    "use_variable_pointers",
+    "shader_64bit_indexing",
+    "promote_uint32_indices",
+)
 _BEHAVIORS = ("require", "enable", "warn", "disable")
 
 
@@ -85,7 +92,7 @@ def _pragma(ctx: Context, line: Word, words: list[Word]) -> None:
         ctx.error(Code.DIRECTIVE, line, "#pragma", f"{name} pragma syntax is incorrect")
     elif [name, *rest] == ["STDGL", "invariant", "(", "all", ")"]:
         state.set_mode(ctx, "out", "invariant", True)
-    elif name in ("use_vulkan_memory_model", "use_storage_buffer", "use_variable_pointers"):
+    elif name in _EMITTER_PRAGMAS:
         state.set_mode(ctx, "pragma", name, True)
 
 

@@ -160,3 +160,10 @@ POINT_SIZE = {
     **dict.fromkeys(("tesc", "tese"), Feature("gl_PointSize", "XES_tessellation_point_size")),
 }
 DESCRIPTOR_SET = Feature("descriptor set", "+vulkan")
+CAST = Feature("explicit typecast", "NV_explicit_typecast")
+WIDE_INDEX = Feature("64-bit index", "EXT_shader_64bit_indexing")
+SPIRV_INTRINSICS = Feature("SPIR-V intrinsics", "EXT_spirv_intrinsics")
+SPECIALIZED_COMPOSITES = Feature(
+    "composite of specialization constants", "EXT_spec_constant_composites"
+)
+MATRIX_USE_CONVERSION = Feature("change of a matrix's use", "NV_cooperative_matrix2")

@@ -10,7 +10,7 @@ from shaderlens.languages.glsl import features, names, state
 from shaderlens.languages.glsl.attributes import function_attributes
 from shaderlens.languages.glsl.limitations import check_limitations
 from shaderlens.languages.glsl.precisions import resolve_precision
-from shaderlens.languages.glsl.qualifiers import read_qualifiers
+from shaderlens.languages.glsl.qualifiers import Written, read_qualifiers
 from shaderlens.languages.glsl.specifiers import (
     declared_type,
     require_arithmetic,
@@ -38,13 +38,23 @@ _NOT_ON_PARAMETERS = {
 
 
 def declare_function(ctx: Context, node: syntax.Function) -> nodes.Node:
-    result, precision = _result(ctx, node.result)
+    written = read_qualifiers(ctx, node.result.qualifiers)
+    result, precision = _result(ctx, node.result, written)
     is_void = len(node.parameters) == 1 and _is_bare_void(node.parameters[0])
     variables = [] if is_void else [_parameter(ctx, each) for each in node.parameters]
     parameters = tuple(Parameter(each.name, each.type, each.qualifiers) for each in variables)
     function = Function(
         node.name.text, tuple(each.type for each in variables), parameters, result, precision
     )
+    for intrinsic in written.intrinsics:
+        function = function._replace(intrinsic=intrinsic)
+        if node.body or intrinsic.keyword != "spirv_instruction":
+            ctx.error(
+                Code.QUALIFIER,
+                node.name,
+                intrinsic.keyword,
+                "a function can only be declared as an instruction, with no body",
+            )
     _enter(ctx, node.name, function)
     attributes = function_attributes(ctx, node)
     for each in variables:
@@ -71,8 +81,7 @@ def _is_bare_void(node: syntax.Variables) -> bool:
     )
 
 
-def _result(ctx: Context, node: syntax.Variables) -> tuple[Type, int]:
-    written = read_qualifiers(ctx, node.qualifiers)
+def _result(ctx: Context, node: syntax.Variables, written: Written) -> tuple[Type, int]:
     type = resolve_type(ctx, node.type)
     if word := written.first("storage", "layout", *_NOT_ON_PARAMETERS):
         ctx.error(Code.QUALIFIER, word, word.text, "no qualifiers allowed for function return")

@@ -5,12 +5,20 @@ from __future__ import annotations
 import re
 from functools import lru_cache
 
-from shaderlens.builtins.keywords import keywords
+from shaderlens.builtins.keywords import builtin_type, keywords
 from shaderlens.check.context import Checked, Context, Language
 from shaderlens.check.rules import SHARED_RULES
 from shaderlens.diagnostics.codes import Code
 from shaderlens.incremental.environment import Environment
-from shaderlens.languages.glsl import calls, cooperative, features, literals, pointers, state
+from shaderlens.languages.glsl import (
+    calls,
+    cooperative,
+    features,
+    literals,
+    pointers,
+    state,
+    templates,
+)
 from shaderlens.languages.glsl.attributes import attributed
 from shaderlens.languages.glsl.blocks import declare_block
 from shaderlens.languages.glsl.conversions import converts
@@ -23,7 +31,7 @@ from shaderlens.languages.glsl.specifiers import precision_statement
 from shaderlens.languages.glsl.variables import declare_variables
 from shaderlens.model import nodes
 from shaderlens.syntax import nodes as syntax
-from shaderlens.syntax.parse import Parsed
+from shaderlens.syntax.parse import Lexicon, Parsed
 from shaderlens.target.dialect import Dialect
 
 
@@ -46,7 +54,8 @@ GLSL = Language(
         syntax.Word: calls.name_or_statement,
         syntax.Member: pointers.member,
         syntax.Index: pointers.index,
-        syntax.Template: cooperative.stray_template,
+        syntax.Template: templates.stray,
+        syntax.Cast: calls.cast,
         syntax.Number: literals.number,
         syntax.Boolean: literals.boolean,
         syntax.String: literals.string,
@@ -66,9 +75,12 @@ GLSL = Language(
 
 
 @lru_cache(maxsize=64)
-def plain_words(dialect: Dialect) -> frozenset[str]:
-    """The grammar's keywords that are only names in a dialect."""
-    return frozenset((*KINDS, "precision", "coopmat")).difference(keywords(dialect))
+def lexicon_of(dialect: Dialect) -> Lexicon:
+    words = keywords(dialect)
+    plain = frozenset((*KINDS, *templates.KEYWORDS, "precision")).difference(words)
+    return Lexicon(
+        plain, frozenset(filter(builtin_type, words if features.CAST.is_in(dialect) else ()))
+    )
 
 
 def check_chunk(env: Environment, text: str, parsed: Parsed) -> Checked:

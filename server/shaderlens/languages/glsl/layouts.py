@@ -10,6 +10,7 @@ from shaderlens.diagnostics.codes import Code
 from shaderlens.languages.glsl import features, state
 from shaderlens.languages.glsl.layout_names import glslang_token, layout_name
 from shaderlens.languages.glsl.qualifiers import Written
+from shaderlens.model.program import is_handle
 from shaderlens.model.symbols import Variable
 from shaderlens.model.types import ERROR, Category, Kind, Opaque, element_count, is_block, kind_of
 from shaderlens.source.text import Located
@@ -130,7 +131,7 @@ def _check_binding(ctx: Context, variable: Variable) -> None:
                 else "sampler/texture/image requires"
             )
             ctx.error(Code.LAYOUT, variable, "binding", f"{what} layout(binding=X)")
-    elif not is_block(type) and not isinstance(base, Opaque):
+    elif not is_block(type) and not is_handle(type):
         reason = "requires block, or sampler/image, or atomic-counter type"
         ctx.error(Code.LAYOUT, variable, "binding", reason)
     elif is_counter:

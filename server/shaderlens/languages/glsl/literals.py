@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from functools import lru_cache
 
+from shaderlens.builtins.kinds import ARITHMETIC
 from shaderlens.check.context import Context
 from shaderlens.diagnostics.codes import Code
 from shaderlens.languages.glsl import features
@@ -19,6 +20,7 @@ from shaderlens.model.types import (
     INT,
     INT16,
     INT64,
+    MICROSCALING_KINDS,
     STRING,
     UINT,
     UINT16,
@@ -46,6 +48,7 @@ _FLOAT_SUFFIXES: _Suffixes = {
     "f": (FLOAT, features.FLOAT_SUFFIX),
     "hf": (HALF, features.HALF_SUFFIX),
     "lf": (DOUBLE, features.DOUBLE_SUFFIX),
+    **{kind.prefix: (kind, ARITHMETIC[kind]) for kind in MICROSCALING_KINDS},
 }
 _MAX_DIGITS = 1024
 
@@ -80,7 +83,7 @@ def _read(text: str) -> tuple[Type, Value, Feature | None]:
         raise ValueError("numeric literal too long")
     if real := _FLOAT.fullmatch(text):
         kind, feature = _suffix(real[2], _FLOAT_SUFFIXES)
-        return numeric(kind), (float(real[1]),), feature
+        return numeric(kind), (cast(float(real[1]), kind),), feature
     integer = _INTEGER.fullmatch(text)
     if integer is None or integer[1] == "":
         raise ValueError("bad digit in hexadecimal literal")

@@ -18,8 +18,7 @@ _ACQUIRES = "gl_SemanticsAcquire or gl_SemanticsAcquireRelease"
 
 def check_semantics(ctx: Context, call: Call, _: Expression) -> None:
     name = call.function.name
-    pairs = zip(call.function.parameters, call.operands, strict=True)
-    given = {parameter.name: each.value[0] for parameter, each in pairs if each.value}
+    given = {key: each.value[0] for key, each in call.arguments.items() if each.value}
     for suffix in ("", "Equal", "Unequal"):
         faults = _faults(name, given.get(f"storage{suffix}", 0), given.get(f"sem{suffix}", 0))
         if suffix == "Unequal":

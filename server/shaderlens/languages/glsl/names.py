@@ -140,7 +140,7 @@ def check_new_name(ctx: Context, word: Word) -> None:
         ctx.error(Code.RESERVED_NAME, word, name, "a keyword of this version cannot be a name")
     elif usable is False:
         ctx.error(Code.RESERVED_NAME, word, name, "Reserved word.")
-    elif name.startswith("gl_"):
+    elif name.startswith("gl_") and not features.SPIRV_INTRINSICS.is_in(ctx.dialect):
         ctx.error(Code.RESERVED_NAME, word, name, 'identifiers starting with "gl_" are reserved')
     elif "__" in name and ctx.dialect.is_es and ctx.dialect.version < 300:
         reason = 'identifiers containing consecutive underscores ("__") are reserved'

@@ -8,8 +8,9 @@ from shaderlens.builtins.keywords import keywords
 from shaderlens.check.context import Context
 from shaderlens.diagnostics.codes import Code
 from shaderlens.languages.glsl import features, names
+from shaderlens.languages.glsl.intrinsics import read_intrinsic
 from shaderlens.languages.glsl.layout_names import read_layout
-from shaderlens.model.symbols import PRECISION_NAMES
+from shaderlens.model.symbols import PRECISION_NAMES, Intrinsic
 from shaderlens.syntax import nodes as syntax
 
 _WORDS_BY_KIND = {
@@ -21,7 +22,7 @@ _WORDS_BY_KIND = {
     "nonuniform": "nonuniformEXT",
     "storage": (
         "const in out inout attribute varying uniform buffer shared taskPayloadSharedEXT"
-        " tileImageEXT "
+        " tileImageEXT spirv_storage_class "
     )
     + " ".join(features.RAY_STORAGE),
     "precision": "lowp mediump highp",
@@ -30,6 +31,11 @@ _WORDS_BY_KIND = {
         " queuefamilycoherent workgroupcoherent subgroupcoherent shadercallcoherent"
     ),
     "layout": "layout",
+    "passing": "spirv_by_reference spirv_literal",
+    "intrinsic": (
+        "spirv_instruction spirv_decorate spirv_decorate_id spirv_decorate_string"
+        " spirv_execution_mode spirv_execution_mode_id"
+    ),
     "subroutine": "subroutine",
 }
 KINDS = {word: kind for kind, words in _WORDS_BY_KIND.items() for word in words.split()}
@@ -72,6 +78,7 @@ class Written:
     storage = ""
     precision = 0
     flags: frozenset[str] = frozenset()
+    intrinsics: tuple[Intrinsic, ...] = ()
 
     def __init__(self) -> None:
         self.words: list[tuple[syntax.Word, str]] = []
@@ -122,6 +129,8 @@ def _check_place(ctx: Context, written: Written, word: syntax.Word, kind: str) -
 
 def _add(ctx: Context, written: Written, word: syntax.Word, kind: str) -> None:
     written.words.append((word, kind))
+    if isinstance(word, syntax.Intrinsic):
+        written.intrinsics += (read_intrinsic(ctx, word, word.arguments),)
     if kind == "storage":
         written.storage = _STORAGE_PAIRS.get(
             (written.storage, word.text), written.storage or word.text
@@ -134,5 +143,5 @@ def _add(ctx: Context, written: Written, word: syntax.Word, kind: str) -> None:
         for key, value, name in read_layout(ctx, word):
             written.layout[key] = value
             written.layout_words[key] = name
-    else:
+    elif kind != "intrinsic":
         written.flags |= {word.text}

@@ -17,10 +17,22 @@ from shaderlens.model import nodes
 from shaderlens.model.nodes import Expression
 from shaderlens.model.program import is_per_vertex, is_runtime_sized
 from shaderlens.model.symbols import Variable
-from shaderlens.model.types import Array, Numeric, Opaque, Pointer, is_block, is_unsized
+from shaderlens.model.types import (
+    INT64,
+    UINT64,
+    Array,
+    Numeric,
+    Opaque,
+    Pointer,
+    is_block,
+    is_unsized,
+    numeric,
+)
 from shaderlens.syntax.nodes import Word
+from shaderlens.target.feature import remedy
 from shaderlens.target.stage import Stage
 
+_WIDE_INDICES = (numeric(INT64), numeric(UINT64))
 _READ_ONLY: dict[tuple[str, Stage | None], str] = {
     ("hitAttributeEXT", Stage.ANY_HIT): "cannot modify hitAttributeNV in this stage",
     ("hitAttributeEXT", Stage.CLOSEST_HIT): "cannot modify hitAttributeNV in this stage",
@@ -123,6 +135,14 @@ def _conditional(ctx: Context, node: nodes.Conditional) -> None:
 
 def _index(ctx: Context, node: nodes.Index) -> None:
     base, position = node.operands
+    if position.type in _WIDE_INDICES and not features.WIDE_INDEX.is_in(ctx.dialect):
+        ctx.error(
+            Code.INDEX,
+            position,
+            "[]",
+            "scalar integer expression required",
+            remedy(features.WIDE_INDEX.where, ctx.dialect),
+        )
     if not isinstance(base.type, Array) or base.root is None:
         return
     if position.value:

@@ -5,8 +5,7 @@ from __future__ import annotations
 from shaderlens.builtins.kinds import ARITHMETIC
 from shaderlens.check.context import Context
 from shaderlens.diagnostics.codes import Code
-from shaderlens.languages.glsl import features, names
-from shaderlens.languages.glsl.cooperative import matrix_type
+from shaderlens.languages.glsl import features, names, templates
 from shaderlens.languages.glsl.precisions import resolve_precision
 from shaderlens.languages.glsl.qualifiers import Written, read_qualifiers
 from shaderlens.model.descriptions import basic_name
@@ -46,7 +45,9 @@ def resolve_type(ctx: Context, node: syntax.TypeName, is_parameter: bool = False
     if isinstance(base, syntax.Word):
         type = _named(ctx, base)
     else:
-        type = _struct(ctx, base) if isinstance(base, syntax.Struct) else matrix_type(ctx, base)
+        type = (
+            _struct(ctx, base) if isinstance(base, syntax.Struct) else templates.resolve(ctx, base)
+        )
     if node.sizes:
         if not is_parameter:
             ctx.require(features.ARRAY_OBJECTS._replace(name="arrayed type"), node)
@@ -158,6 +159,7 @@ def add_members(
         if name.text in members:
             ctx.error(Code.REDEFINITION, name, "", f"duplicate member name: {name.text}")
         added.append(Variable(name.text, declared_type(ctx, base, declarator), qualifiers, name))
+        added[-1].intrinsics = written.intrinsics
         members.setdefault(name.text, added[-1])
     ctx.result.declared += added
     return added

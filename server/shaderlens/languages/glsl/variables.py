@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from shaderlens.check.context import Context
 from shaderlens.diagnostics.codes import Code
-from shaderlens.languages.glsl import features, layouts, names, state
+from shaderlens.languages.glsl import encoded_kinds, features, layouts, names, state
 from shaderlens.languages.glsl.initializers import initialize
 from shaderlens.languages.glsl.interface import check_interface, check_invariant
 from shaderlens.languages.glsl.locations import check_location
@@ -21,10 +21,11 @@ from shaderlens.languages.glsl.transform_feedback import capture, output_default
 from shaderlens.languages.glsl.vertex_arrays import check_per_vertex
 from shaderlens.model import nodes
 from shaderlens.model.descriptions import basic_name
-from shaderlens.model.program import is_per_vertex
+from shaderlens.model.program import is_loose_uniform, is_per_vertex
 from shaderlens.model.symbols import Qualifiers, Storage, Variable
 from shaderlens.model.types import (
     ERROR,
+    Cooperative,
     Numeric,
     Opaque,
     Pointer,
@@ -55,7 +56,7 @@ def declare_variables(ctx: Context, node: syntax.Variables) -> nodes.Declaration
         )
         _check_memory_qualifiers(ctx, written, base, storage)
     return nodes.Declarations(
-        node, [_declare(ctx, base, qualifiers, each) for each in node.declarators]
+        node, [_declare(ctx, base, qualifiers, written, each) for each in node.declarators]
     )
 
 
@@ -78,7 +79,7 @@ def storage_of(ctx: Context, written: Written) -> Storage:
 def _check_memory_qualifiers(ctx: Context, written: Written, type: Type, storage: str) -> None:
     word, base = written.first("memory"), type.base
     is_image = isinstance(base, Opaque) and (
-        base.family == "image" or "nonprivate" in written.flags
+        base.family in ("image", "tensor") or "nonprivate" in written.flags
     )
     is_memory = is_image or isinstance(base, Pointer) or storage not in _NOT_MEMORY
     if word and not is_memory and base is not ERROR:
@@ -86,10 +87,15 @@ def _check_memory_qualifiers(ctx: Context, written: Written, type: Type, storage
 
 
 def _declare(
-    ctx: Context, base: Type, qualifiers: Qualifiers, declarator: syntax.Declarator
+    ctx: Context,
+    base: Type,
+    qualifiers: Qualifiers,
+    written: Written,
+    declarator: syntax.Declarator,
 ) -> nodes.Declare:
     name = declarator.name
     variable = Variable(name.text, declared_type(ctx, base, declarator), qualifiers, name)
+    variable.intrinsics = written.intrinsics
     initializer = initialize(ctx, variable, declarator.value) if declarator.value else None
     if initializer is None and qualifiers.storage == "const":
         reason = "variables with qualifier 'const' must be initialized"
@@ -114,8 +120,11 @@ def _declare(
 
 def _check(ctx: Context, variable: Variable) -> None:
     storage, type = variable.qualifiers.storage, variable.type
-    if type.base is ERROR:
+    if type.base is ERROR or (type.has_small and encoded_kinds.check_storage(ctx, variable)):
         return
+    if storage == "shared" and isinstance(type.base, Cooperative):
+        reason = "Cooperative matrix types must not be used in shared memory"
+        ctx.error(Code.TYPE, variable, variable.name, reason, logged=f"'{reason}' : qualifier")
     may_be_open = (
         not ctx.dialect.is_es
         or (type.has_opaque and features.RUNTIME_DESCRIPTORS.is_in(ctx.dialect))
@@ -136,7 +145,7 @@ def _check(ctx: Context, variable: Variable) -> None:
         elif type.base.name == "atomic_uint":
             reason = reason.replace("sampler/image types", "atomic_uints")
         ctx.error(Code.TYPE, variable, basic_name(type), f"{reason}: {variable.name}")
-    elif storage == "uniform" and not type.has_opaque and "relaxed" not in ctx.dialect.target.apis:
+    elif is_loose_uniform(variable) and "relaxed" not in ctx.dialect.target.apis:
         ctx.require(features.LOOSE_UNIFORM, variable)
     elif storage == "buffer":
         ctx.error(Code.QUALIFIER, variable, "buffer", "buffers can be declared only as blocks")

@@ -1,0 +1,16 @@
+"""Constants, as glslang's tree prints them."""
+
+from __future__ import annotations
+
+import math
+
+from shaderlens.model.symbols import Scalar
+from shaderlens.model.types import Kind
+
+
+def constant(scalar: Scalar, kind: Kind) -> str:
+    if not kind.is_float:
+        return f"{str(scalar).lower()} (const {kind.name})"
+    if not math.isfinite(scalar):
+        return "1.#IND" if math.isnan(scalar) else f"{'+' if scalar > 0 else '-'}1.#INF"
+    return f"{scalar:f}" if not scalar or 1e-5 <= abs(scalar) <= 1e12 else f"{scalar:.13e}"

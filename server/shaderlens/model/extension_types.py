@@ -1,0 +1,69 @@
+"""The types that only extensions have, other than cooperative matrices."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import lru_cache
+from weakref import WeakValueDictionary
+
+from shaderlens.model.nodes import Expression
+from shaderlens.model.symbols import Intrinsic
+from shaderlens.model.types import Kind, Numeric, Opaque, Parameterized, Type, numeric
+
+
+class LongVector(Numeric):
+    """A `vector` or `coopvecNV` of any length. There is one for each, made by `vector_of`."""
+
+    def __init__(self, keyword: str, kind: Kind, length: int, extent: Expression | None) -> None:
+        super().__init__(kind, length, 1)
+        self.name = f"{keyword}<{kind.name}, {extent.label if extent else length}>"
+        self.keyword = keyword
+        self.extent = extent
+        self.length = length
+        self.element = numeric(kind)
+        self.is_vector = True
+        self.is_scalar = self.takes_precision = False
+
+    def of_kind(self, kind: Kind) -> Numeric:
+        return vector_of(kind, self.length, self.extent, self.keyword)
+
+
+_vectors: WeakValueDictionary[object, LongVector] = WeakValueDictionary()
+
+
+def vector_of(
+    kind: Kind, length: int, extent: Expression | None = None, keyword: str = "vector"
+) -> Numeric:
+    if keyword == "vector" and length in (2, 3, 4) and not extent:
+        return numeric(kind, length)
+    key = keyword, kind, length, extent and extent.identity()
+    return _vectors.setdefault(key, LongVector(keyword, kind, length, extent))
+
+
+class Tensor(Opaque):
+    def __init__(self, kind: Kind, rank: int) -> None:
+        super().__init__(f"tensorARM<{kind.name}, {rank}>", "tensor", kind)
+        self.rank = rank
+
+
+tensor_of = lru_cache(maxsize=1024)(Tensor)
+
+
+class Foreign(Parameterized):
+    """A `spirv_type(…)`: the shader gives the instruction that declares it."""
+
+    def __init__(self, intrinsic: Intrinsic) -> None:
+        operands = [each if isinstance(each, Type) else each.label for each in intrinsic.operands]
+        super().__init__(
+            f"spirv_type({', '.join([f'id = {intrinsic.id}', *map(str, operands)])})", None, ()
+        )
+        self.name = self.keyword
+        self.intrinsic = intrinsic
+
+
+class Wildcard(Type):
+    """A parameter of a built-in function that takes any of several types."""
+
+    def __init__(self, name: str, accepts: Callable[[Type], bool]) -> None:
+        super().__init__(name)
+        self.accepts = accepts

@@ -1,0 +1,54 @@
+"""Constants as the literal operands of instructions."""
+
+from __future__ import annotations
+
+import math
+
+from shaderlens.model import narrow_floats
+from shaderlens.model.arithmetic import pack_float, unpack_float
+from shaderlens.model.nodes import Expression
+from shaderlens.model.symbols import Intrinsic, Scalar
+from shaderlens.model.types import STRING, Kind, Numeric
+from shaderlens.spirv.grammar import name_of
+from shaderlens.spirv.module import Module, Number, Operand, raw_word
+from shaderlens.spirv.refusal import UnsupportedError
+
+_INFINITE_EXPONENTS = {16: 16, 32: 128, 64: 1024}
+
+
+def literal(scalar: Scalar, kind: Kind) -> Number:
+    if kind.is_integer:
+        return Number(
+            scalar.to_bytes(max(kind.bits // 8, 4), "little", signed=scalar < 0), str(scalar)
+        )
+    if kind.encoding:
+        return raw_word(narrow_floats.encode(scalar, kind))
+    bits = pack_float(scalar, kind.bits)
+    stored = unpack_float(bits)
+    if math.isfinite(stored):
+        return Number(bits, {16: stored.hex(), 32: f"{stored:.9g}", 64: repr(stored)}[kind.bits])
+    sign, fraction = "-" * (bits[-1] >> 7), ".8" * math.isnan(stored)
+    return Number(bits, f"{sign}0x1{fraction}p+{_INFINITE_EXPONENTS[kind.bits]}")
+
+
+def literal_operand(constant: Expression) -> Operand:
+    """For an instruction whose operands are not known here."""
+    if constant.type is STRING:
+        return constant.label
+    if (
+        not isinstance(constant.type, Numeric)
+        or not constant.type.is_scalar
+        or not constant.fixed_value
+    ):
+        raise UnsupportedError("a literal operand that is not a scalar of fixed value")
+    kind, (scalar,) = constant.type.kind, constant.fixed_value
+    return literal(scalar, kind) if kind.is_float or kind.bits == 64 else raw_word(scalar)
+
+
+def request(module: Module, kind: str, intrinsic: Intrinsic) -> str:
+    """Declares what an intrinsic asks for, and gives the name of its instruction or enumerant."""
+    for extension in intrinsic.extensions:
+        module.require_extension(extension)
+    for capability in intrinsic.capabilities:
+        module.require(name_of("Capability", capability))
+    return name_of(kind, intrinsic.id)
