@@ -102,7 +102,8 @@ module.exports = grammar({
         seq('spirv_type', $._spirv_operands),
       ),
     struct: ($) => seq('struct', optional(field('name', $.identifier)), $.members),
-    members: ($) => seq('{', repeat1($.variable_declaration), '}'),
+    members: ($) => seq('{', repeat1(choice($.variable_declaration, $.member_block)), '}'),
+    member_block: ($) => seq($.qualifiers, $.members, $.declarator, ';'),
 
     qualifiers: ($) => repeat1(choice($.qualifier, $.layout, $.subroutine, $.intrinsic)),
     qualifier: () => choice(...QUALIFIERS),

@@ -53,7 +53,7 @@ class Diagnosis:
 
     def complete(self, is_whole: bool) -> list[Diagnostic]:
         """In the order of the main file's text, and no more than `MAX_DIAGNOSTICS`."""
-        found = self.unlinked(is_whole)
+        found = self.unlinked()
         problems = self._linker.problems(self._severity_of_lack(is_whole, found))
         found += [self._output.map.place(problem, 0) for problem in problems]
         if len(found) > MAX_DIAGNOSTICS:
@@ -62,7 +62,7 @@ class Diagnosis:
             found[MAX_DIAGNOSTICS - 1 :] = [found[-1]._replace(code=Code.LIMIT, message=message)]
         return sorted(found, key=lambda each: [span.start for span in (*each.includes, each.span)])
 
-    def unlinked(self, is_whole: bool) -> list[Diagnostic]:
+    def unlinked(self) -> list[Diagnostic]:
         """In the order that they were found in."""
         if self._options.language != "glsl":
             reason = "shaderlens does not support this language yet"
@@ -70,7 +70,7 @@ class Diagnosis:
             return [self._output.map.place(problem, 0)]
         found = self.of_preprocessor()
         garbled = {_line_of(each) for each in found if each.code is Code.STRAY_CHARACTER}
-        checked = self._of_checker(is_whole)
+        checked = self._of_checker()
         found += [each for each in checked if not garbled or _line_of(each) not in garbled]
         return list(dict.fromkeys(found))
 
@@ -86,7 +86,7 @@ class Diagnosis:
                 found.append(inclusion.place(feature.refusal(dialect, start, end), 0))
         return found
 
-    def _of_checker(self, is_whole: bool) -> Iterator[Diagnostic]:
+    def _of_checker(self) -> Iterator[Diagnostic]:
         # What a header lacks, the file that includes it may declare.
         is_header = not self._dialect.stage and state.HAS_VERSION not in self._values
         faulty = [part for part in self._parts if part[1].problems]
@@ -95,8 +95,6 @@ class Diagnosis:
         ):
             if is_header and problem.code in _UNKNOWN_NAMES:
                 problem = problem._replace(severity="warning")
-            elif is_whole and problem.code is Code.UNSUPPORTED:
-                problem = problem._replace(severity="error")
             diagnostic = self._output.map.place(problem, base)
             if count < _MAX_EXPLAINED:
                 notes = notes_for(problem, base, self._parts, self._output)

@@ -8,7 +8,7 @@ from typing import Any
 from shaderlens.languages.glsl import state
 from shaderlens.languages.glsl.link import Linker, Part
 from shaderlens.model import nodes
-from shaderlens.model.program import Program, is_per_vertex, is_runtime_sized
+from shaderlens.model.program import HEAPS, Program, is_per_vertex, is_runtime_sized
 from shaderlens.model.symbols import Variable
 from shaderlens.model.types import Array, Struct, Type, is_unsized, with_base
 from shaderlens.target.dialect import Dialect
@@ -80,6 +80,8 @@ def _least_length(array: nodes.Expression, position: nodes.Expression) -> int:
 def _array_key(array: nodes.Expression) -> object:
     root = array.root
     assert root is not None
+    if isinstance(array, nodes.Index):
+        return _array_key(array.operands[0]), "inner"
     if isinstance(array, nodes.Field):
         return root.key, array.member.name
     return (root.block.key, root.name) if root.block else root.key
@@ -89,8 +91,10 @@ def _sized(variable: Variable, key: object, lengths: _Lengths) -> Type:
     type = variable.type
     base = type.base
     if isinstance(base, Struct) and base.is_block:
-        fixed = base.members[:-1] if variable.qualifiers.storage == "buffer" else base.members
-        if any(is_unsized(member.type) for member in fixed):
+        fixed = (
+            base.members[:-1] if variable.qualifiers.storage in ("buffer", *HEAPS) else base.members
+        )
+        if any(is_unsized(member.type) or is_unsized(member.type.element) for member in fixed):
             members = [
                 each.redeclared(_sized(each, (key, each.name), lengths), each.qualifiers)
                 for each in fixed
@@ -98,6 +102,8 @@ def _sized(variable: Variable, key: object, lengths: _Lengths) -> Type:
             type = with_base(
                 type, Struct(base.name, members + base.members[len(fixed) :], is_block=True)
             )
+    if is_unsized(type.element) and type.length:
+        return Array(Array(type.element.element, lengths.get((key, "inner")) or 1), type.length)
     is_open = is_unsized(type) or (variable.name in _SIZED_BY_USE and key in lengths)
     return (
         Array(type.element, lengths.get(key) or 1)

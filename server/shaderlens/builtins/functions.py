@@ -9,6 +9,7 @@ from itertools import chain, product
 
 from shaderlens.builtins.keywords import TEXEL_KINDS, builtin_type
 from shaderlens.builtins.kinds import ARITHMETIC
+from shaderlens.builtins.variables import builtin_struct
 from shaderlens.model.extension_types import LongVector, Tensor, Wildcard, vector_of
 from shaderlens.model.symbols import PRECISION_NAMES, Builtin, Function, Parameter, Qualifiers
 from shaderlens.model.types import (
@@ -133,7 +134,9 @@ def _expand(
         for kind in _KINDS.get(letters) or (
             each for letter in letters or "f" for each in _KINDS[letter]
         ):
-            for shape, handle in product(_shapes(kind, words, long), _handles(kind, parameters)):
+            for shape, handle in product(
+                _shapes(kind, words, long), _handles(kind, parameters, kinds)
+            ):
                 if kind in kinds:
                     functions.append(_overload(name, result, declared, builtin, shape, handle))
     return functions
@@ -165,11 +168,12 @@ def _shapes(kind: Kind, words: set[str], long: LongVector | None) -> list[Numeri
     return [numeric(kind, count) for count in counts]
 
 
-def _handles(kind: Kind, parameters: str) -> list[Type | None]:
+def _handles(kind: Kind, parameters: str, kinds: frozenset[Kind]) -> list[Type | None]:
     handle = _HANDLE.match(parameters)
     if handle is None:
         return [None]
-    prefixes = TEXEL_KINDS if handle[1] else (kind.prefix,)
+    usable = [prefix for prefix, each in TEXEL_KINDS.items() if each is not HALF or HALF in kinds]
+    prefixes = usable if handle[1] else (kind.prefix,)
     shapes = handle[3].split("/")
     found = (builtin_type(prefix + handle[2] + shape) for shape in shapes for prefix in prefixes)
     return [*filter(None, found)]
@@ -222,6 +226,8 @@ def _type(word: str, shape: Numeric, handle: Type | None) -> Type:
     sizes = {"S": (1,), "Mt": (columns, rows), "Mc": (rows,), "Mr": (columns,)}
     if word in sizes:
         return numeric(shape.kind, *sizes[word])
+    if word.startswith("gl_"):
+        return builtin_struct(word, is_es=False)
     return builtin_type(word) or _UNWRITTEN.get(word) or _type_for_handle(word, handle)
 
 
@@ -236,8 +242,9 @@ def _type_for_handle(word: str, handle: Type | None) -> Type:
         "D": axes,
         "C": layered,
         "R": max(layered + 1, 3),
+        "W": max(layered, 2),
         "Q": axes + 1,
         "S": layered - (handle.dimension == "Cube"),
         "I": min(layered, 3),
     }
-    return numeric(INT if word[0] == "i" else FLOAT, sizes[word[-1]])
+    return numeric({"i": INT, "h": HALF}.get(word[0], FLOAT), sizes[word[-1]])

@@ -7,6 +7,7 @@ from functools import cache, lru_cache
 
 from shaderlens.model.types import (
     FLOAT,
+    HALF,
     INT,
     INT64,
     KINDS,
@@ -23,10 +24,10 @@ from shaderlens.target.dialect import Dialect
 from shaderlens.target.gate import is_open
 from shaderlens.target.tables import expand_braces, gated_rows
 
-TEXEL_KINDS = {"": FLOAT, "i": INT, "u": UINT, "i64": INT64, "u64": UINT64}
+TEXEL_KINDS = {"": FLOAT, "i": INT, "u": UINT, "i64": INT64, "u64": UINT64, "f16": HALF}
 
 _NUMERIC = re.compile(r"(\w*?)(?:vec([2-4])|mat([2-4])(?:x([2-4]))?)")
-_OPAQUE = re.compile(r"([iu]?(?:64)?)(sampler|texture|image|subpassInput|attachment)(\w*)")
+_OPAQUE = re.compile(r"(f16|[iu]?(?:64)?)(sampler|texture|image|subpassInput|attachment)(\w*)")
 _SCALARS = {kind.name: kind for kind in KINDS} | {
     f"{kind.category}{kind.bits}_t": kind for kind in PLAIN_KINDS
 }
@@ -36,7 +37,8 @@ _PREFIXES = {kind.prefix: kind for kind in KINDS} | {
 _OTHERS: dict[str, Type] = {
     "void": VOID,
     "atomic_uint": Opaque("atomic_uint", "counter", UINT),
-    "rayQueryEXT": Opaque("rayQueryEXT", "query"),
+    "__samplerExternal2DY2YEXT": Opaque("__samplerExternal2DY2YEXT", "sampler"),
+    **{name: Opaque(name, "query") for name in ("rayQueryEXT", "hitObjectNV", "hitObjectEXT")},
     **dict.fromkeys(
         ("accelerationStructureEXT", "accelerationStructureNV"),
         Opaque("accelerationStructureEXT", "scene"),

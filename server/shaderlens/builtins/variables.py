@@ -14,7 +14,7 @@ from shaderlens.target.tables import expand_braces, gated_rows
 
 PER_VERTEX = "gl_PerVertex"
 
-_ROW = re.compile(r"(.*) (\w+) (gl_[\w{},]+)(?:\[(\w*)\])?(?: = ([-\d ]*\d))?(?: \| (\w+))?")
+_ROW = re.compile(r"(.*) (\w+) (gl_[\w{},]+)(?:\[([\w\[\]]*)\])?(?: = ([-\d ]*\d))?(?: \| (\w+))?")
 _VERTEX_OUTPUT_STAGES = " @vert @tese @geom"
 
 _Limits = tuple[tuple[str, int], ...]
@@ -59,7 +59,7 @@ def builtin_variable(name: str, dialect: Dialect) -> Variable | Struct | None:
     for where, row in _index().get(name, ()):
         if is_open(where, dialect):
             if row.startswith("struct"):
-                return _struct(name, dialect.is_es)
+                return builtin_struct(name, is_es=dialect.is_es and "highp" in row)
             members = _member_rows(_fields(row)[2], dialect)
             return _variable(name, row, dialect.is_es, members, dialect.target.limits)
     return None
@@ -93,13 +93,13 @@ def _member_rows(block: str, dialect: Dialect) -> tuple[tuple[str, str], ...]:
 def _variable(
     name: str, row: str, is_es: bool, members: tuple[tuple[str, str], ...], changed: _Limits = ()
 ) -> Variable:
-    words, type_name, _, size, value, semantic = _fields(row).groups()
+    words, type_name, _, sizes, value, semantic = _fields(row).groups()
     type: Type
     if members:
         type = Struct(type_name, [_variable(*each, is_es, ()) for each in members], is_block=True)
     else:
-        type = builtin_type(type_name) or _struct(type_name, is_es)
-    if size is not None:
+        type = builtin_type(type_name) or builtin_struct(type_name, is_es=is_es)
+    for size in reversed(sizes.split("][")) if sizes is not None else ():
         type = Array(type, limits(size, changed)[0] if size.startswith("gl_") else int(size or 0))
     *flags, storage = [word for word in words.split() if word not in PRECISION_NAMES]
     storage = "out" if storage == "vertex" else storage
@@ -112,7 +112,7 @@ def _variable(
 
 
 @cache
-def _struct(name: str, is_es: bool) -> Struct:
+def builtin_struct(name: str, is_es: bool) -> Struct:
     members = []
     for group in _index()[name][0][1].partition(": ")[2].split("; "):
         type_name, *patterns = (word for word in group.split() if word not in PRECISION_NAMES)

@@ -47,7 +47,7 @@ class Checked:
         self.dialect: Dialect | None = None
         """That of what follows, if it has an `#extension` line."""
         self.is_damaged = False
-        """It has a syntax error, or a part that only an unsupported extension explains."""
+        """It has a syntax error, or a part that only an include which was not found explains."""
         self.may_lack_name = False
         """It was meant to declare a name that is not there, so that one is not undeclared."""
         self.may_call_ahead = False

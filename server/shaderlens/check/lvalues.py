@@ -33,7 +33,11 @@ def _why_not_writable(node: Expression) -> str:
     what = _READ_ONLY_STORAGE.get(root.qualifiers.storage)
     if "const" in node.flags:
         what = "a const"
-    elif isinstance(node.type, Opaque):
+    elif isinstance(node.type, Opaque) and root.qualifiers.storage not in (
+        "local",
+        "global",
+        "out",
+    ):
         what = what or "a sampler"
     elif "readonly" in node.flags:
         what = "a readonly buffer"

@@ -34,7 +34,8 @@ _STORAGE = {
     "callableDataInEXT": "callableDataInNV",
 }
 _FLAG_ORDER = """invariant precise centroid smooth flat noperspective pervertexNV pervertexEXT
-    perprimitiveEXT patch sample coherent devicecoherent queuefamilycoherent workgroupcoherent
+    __explicitInterpAMD perprimitiveEXT perviewNV taskNV patch sample
+    coherent devicecoherent queuefamilycoherent workgroupcoherent
     subgroupcoherent shadercallcoherent nonprivate volatile nontemporal restrict readonly
     writeonly specialized nonuniformEXT spirv_by_reference spirv_literal""".split()
 _FLAG_NAMES = {
@@ -46,7 +47,8 @@ _FLAG_NAMES = {
 _LAYOUT_ORDER = (
     "location component index set binding stream matrix packing offset align format xfb_buffer"
     " xfb_offset xfb_stride input_attachment_index constant_id push_constant buffer_reference"
-    " buffer_reference_align record"
+    " buffer_reference_align record passthrough viewport_relative secondary_view_offset"
+    " buffer_type descriptor_heap descriptor_stride bank member_offset"
 ).split()
 # A few built-in variables have a storage of their own.
 _OWN_STORAGE = {

@@ -7,8 +7,8 @@ from functools import lru_cache
 from weakref import WeakValueDictionary
 
 from shaderlens.model.nodes import Expression
-from shaderlens.model.symbols import Intrinsic
-from shaderlens.model.types import Kind, Numeric, Opaque, Parameterized, Type, numeric
+from shaderlens.model.symbols import Intrinsic, Variable
+from shaderlens.model.types import Kind, Numeric, Opaque, Parameterized, Struct, Type, numeric
 
 
 class LongVector(Numeric):
@@ -67,3 +67,12 @@ class Wildcard(Type):
     def __init__(self, name: str, accepts: Callable[[Type], bool]) -> None:
         super().__init__(name)
         self.accepts = accepts
+
+
+class BufferType(Struct):
+    """A block declared with `buffer_type`. A heap holds a descriptor of it."""
+
+    def __init__(self, members: list[Variable], block: Variable) -> None:
+        super().__init__(block.type.name, members, is_block=True)
+        self.block = block
+        self.has_opaque = True

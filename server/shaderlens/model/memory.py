@@ -76,7 +76,11 @@ def _of_struct(type: Struct, rules: Rules) -> Extent:
 def location_count(type: Type, per_value: bool = False) -> int:
     """A uniform takes one location for each scalar, vector or matrix: that is `per_value`."""
     if isinstance(type, Struct):
-        return sum(location_count(member.type, per_value) for member in type.members)
+        types = (
+            each.type.element if "perviewNV" in each.qualifiers.flags else each.type
+            for each in type.members
+        )
+        return sum(location_count(each, per_value) for each in types)
     if isinstance(type, Array):
         return max(type.length, 1) * location_count(type.element, per_value)
     if isinstance(type, Numeric) and not per_value:

@@ -15,6 +15,7 @@ from shaderlens.target.stage import Stage
 
 PER_VERTEX_FLAGS = ("pervertexEXT", "pervertexNV")
 
+HEAPS = ("resourceheap", "samplerheap")
 LOCATED_STORAGE = {
     "payload": "rayPayload",
     "callable": "callableData",
@@ -62,22 +63,29 @@ class Program(NamedTuple):
 
 def is_per_vertex(variable: Variable, stage: Stage | None) -> bool:
     """Whether its outer array dimension runs over the vertices or primitives of a patch or mesh."""
-    storage, _, flags, _ = variable.qualifiers
+    storage, _, flags, layout = variable.qualifiers
+    if "taskNV" in flags or ("passthrough" in layout and not variable.type.has_array):
+        return False
     if variable.is_builtin and not is_block(variable.type):
-        return "Indices" in variable.name
+        return variable.name.startswith("gl_Primitive") and "Indices" in variable.name
     is_arrayed = (stage, storage) in _PER_VERTEX or not flags.isdisjoint(PER_VERTEX_FLAGS)
     return is_arrayed and "patch" not in flags and not variable.block
 
 
 def interface_type(variable: Variable, stage: Stage | None) -> Type:
     """The type that takes up locations."""
-    return variable.type.element if is_per_vertex(variable, stage) else variable.type
+    type = variable.type.element if is_per_vertex(variable, stage) else variable.type
+    return type.element if "perviewNV" in variable.qualifiers.flags and not is_block(type) else type
 
 
 def is_runtime_sized(array: Expression) -> bool:
     """Whether it is the last member of a buffer, whose length only the bound buffer gives."""
     root = array.root
-    if root is None or root.qualifiers.storage != "buffer" or not is_unsized(array.type):
+    if (
+        root is None
+        or root.qualifiers.storage not in ("buffer", *HEAPS)
+        or not is_unsized(array.type)
+    ):
         return False
     member = array.member if isinstance(array, Field) else root
     owner = array.operands[0].type if isinstance(array, Field) else root.block and root.block.type
@@ -94,3 +102,7 @@ def is_loose_uniform(variable: Variable) -> bool:
     return variable.qualifiers.storage == "uniform" and not (
         type.has_opaque or is_handle(type) or is_block(type)
     )
+
+
+def is_in_heap(variable: Variable) -> bool:
+    return variable.qualifiers.storage in HEAPS or "descriptor_heap" in variable.qualifiers.layout

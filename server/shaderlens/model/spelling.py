@@ -13,7 +13,8 @@ def declaration(name: str, type: Type, qualifiers: Qualifiers) -> str:
     storage, precision, flags, layout = qualifiers
     layout = {key: value for key, value in layout.items() if value != "column_major"}
     items = [
-        value if isinstance(value, str) else f"{key} = {value}" for key, value in layout.items()
+        value if isinstance(value, str) else f"{key} = {getattr(value, 'label', value)}"
+        for key, value in layout.items()
     ]
     others = sorted(flags - {*_FLAG_ORDER, "in", "out"})
     words = [

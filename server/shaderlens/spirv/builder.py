@@ -33,6 +33,8 @@ class Place(NamedTuple):
     flags: frozenset[str] = frozenset()
     alignment: int = 0
     """Of its address, if it is reached through a buffer reference."""
+    base_type: Id | None = None
+    """What `base` points to, if its own type does not say."""
 
 
 Instance = tuple[Signature, tuple[Form, ...]]
@@ -131,13 +133,13 @@ class Builder:
         return module.shared("OpSpecConstantOp", type_id, Enum("Op", name), *operands)
 
     def instruction(self, name: str, type: Type | Id, *operands: Operand, precision: int = 0) -> Id:
-        """A core instruction or, if its name does not start with `Op`, one from GLSL.std.450."""
+        """`OpName` is from the core, `Name` from GLSL.std.450, and `Set.Name` from another set."""
         if name.startswith("Op"):
             return self.op(name, type, *operands, precision=precision)
-        library = self.module.imported("GLSL.std.450")
-        return self.op(
-            "OpExtInst", type, library, Enum("GLSL", name), *operands, precision=precision
-        )
+        library, _, name = name.rpartition(".")
+        member = Enum(library or "GLSL.std.450", name)
+        imported = self.module.imported(member.kind)
+        return self.op("OpExtInst", type, imported, member, *operands, precision=precision)
 
     def do(self, name: str, *operands: Operand) -> None:
         self.code.append(self.module.make(name, None, None, *operands))
@@ -191,6 +193,13 @@ class Builder:
             self.do(name, *operands)
             self.reached.update(each for each in operands if isinstance(each, Id))
             self.block = None
+
+    def terminate(self, name: str, *operands: Operand) -> None:
+        """Ends a block inside an expression. What is left of that still needs a block."""
+        self.end(name, *operands)
+        unreached = self.module.new_id()
+        self.reached.add(unreached)
+        self.start(unreached)
 
     def fall_into(self, label: Id) -> None:
         self.end("OpBranch", label)

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from shaderlens.model.nodes import Call
-from shaderlens.model.types import INT, UINT, VOID, Numeric, Opaque, Type, kind_of, numeric
-from shaderlens.spirv import cooperative, intrinsics, legacy, synchronization, textures
+from shaderlens.model.types import INT, UINT, Numeric, Opaque, Type, kind_of, numeric
+from shaderlens.spirv import cooperative, intrinsics, legacy, messages, synchronization, textures
 from shaderlens.spirv.builder import Builder, Place
 from shaderlens.spirv.conversions import converted_to
 from shaderlens.spirv.module import Id
@@ -153,35 +153,13 @@ def _end(b: Builder, node: Call, words: list[str]) -> Id:
         for each in variables
         if each.qualifiers.storage == "taskPayloadSharedEXT"
     ]
-    b.end(words[0], *(b.value(each) for each in node.operands), *payload)
-    unreached = b.module.new_id()  # What is left of the expression still needs a block.
-    b.reached.add(unreached)
-    b.start(unreached)
+    b.terminate(words[0], *(b.value(each) for each in node.operands), *payload)
     return Id(0)
-
-
-def _print(b: Builder, node: Call, _: list[str]) -> Id:
-    b.module.require_extension("SPV_KHR_non_semantic_info")
-    library = b.module.imported("NonSemantic.DebugPrintf")
-    return b.op("OpExtInst", VOID, library, 1, *(b.value(each) for each in node.operands))
 
 
 def _ballot(b: Builder, node: Call, _: list[str]) -> Id:
     bits = b.op("OpSubgroupBallotKHR", numeric(UINT, 4), b.value(node.operands[0]))
     return b.op("OpBitcast", node.type, swizzled(b, bits, numeric(UINT, 4), (0, 1)))
-
-
-def _trinary(b: Builder, node: Call, words: list[str]) -> Id:
-    assert isinstance(node.type, Numeric)
-    sign = {"float": "F", "int": "S", "uint": "U"}[node.type.kind.category]
-    x, y, z = (b.value(each) for each in node.operands)
-
-    def pick(which: str, *ids: Id) -> Id:
-        return b.instruction(sign + which.title(), node.type, *ids, precision=node.precision)
-
-    if words[0] == "mid":
-        return pick("max", pick("min", x, y), pick("min", pick("max", x, y), z))
-    return pick(words[0], pick(words[0], x, y), z)
 
 
 def _noise(b: Builder, node: Call, _: list[str]) -> Id:
@@ -194,9 +172,13 @@ _RULES: dict[str, Callable[[Builder, Call, list[str]], Id]] = {
     "@widened": _widened,
     "@refuse": _refuse,
     "@end": _end,
-    "@print": _print,
+    "@print": messages.debug_print,
     "@ballot": _ballot,
-    "@trinary": _trinary,
+    "@abort": messages.abort,
+    "@marking": textures.marking,
+    "@footprint": textures.footprint,
+    "@fragment": textures.fragment,
+    "@arrive": synchronization.split_barrier,
     "@scoped": synchronization.scoped_barrier,
     "@multiply": cooperative.multiply,
     "@addressed": cooperative.addressed,

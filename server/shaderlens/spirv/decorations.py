@@ -12,6 +12,9 @@ _FLAGS = {
     "sample": ("Sample",),
     "patch": ("Patch",),
     "perprimitiveEXT": ("PerPrimitiveEXT",),
+    "perviewNV": ("PerViewNV",),
+    "taskNV": ("PerTaskNV",),
+    "__explicitInterpAMD": ("ExplicitInterpAMD",),
     "pervertexEXT": ("PerVertexKHR",),
     "pervertexNV": ("PerVertexKHR",),
     "invariant": ("Invariant",),
@@ -29,6 +32,12 @@ _LAYOUT = {
     "set": "DescriptorSet",
     "input_attachment_index": "InputAttachmentIndex",
     "xfb_offset": "Offset",
+    "bank": "BankNV",
+    "member_offset": "MemberOffsetNV",
+    "passthrough": "PassthroughNV",
+    "override_coverage": "OverrideCoverageNV",
+    "viewport_relative": "ViewportRelativeNV",
+    "secondary_view_offset": "SecondaryViewportRelativeNV",
 }
 
 
@@ -62,4 +71,4 @@ def decorate(
             module.decorate(target, name, member=member)
     for key, value in layout.items():
         if key in _LAYOUT:
-            module.decorate(target, _LAYOUT[key], value, member=member)
+            module.decorate(target, _LAYOUT[key], *[value] * isinstance(value, int), member=member)

@@ -12,30 +12,22 @@ from shaderlens.model.program import Program
 from shaderlens.model.symbols import Variable
 from shaderlens.model.types import VOID, Pointer
 from shaderlens.source.text import Span
-from shaderlens.spirv import access, calls, conversions, operators, places, statements
+from shaderlens.spirv import access, calls, conversions, messages, operators, places, statements
 from shaderlens.spirv.builder import Builder, Instance, Place
 from shaderlens.spirv.decorations import relax
 from shaderlens.spirv.entry_point import declare_entry_point
 from shaderlens.spirv.interface import declare_globals
 from shaderlens.spirv.memory_model import needs_vulkan_model
-from shaderlens.spirv.module import MAX_WORDS, Enum, Id, Instruction, Module
+from shaderlens.spirv.module import Enum, Instruction, Module
 from shaderlens.spirv.precise import precise_operations
 from shaderlens.spirv.refusal import UnsupportedError
 from shaderlens.spirv.settings import Settings
+from shaderlens.spirv.specialization import has_specialized_workgroup, workgroup_sizes
 from shaderlens.spirv.types import BY_POINTER, PLAIN, Form, is_by_reference
 from shaderlens.target.options import Target
 
-
-def _string(b: Builder, node: nodes.Literal) -> Id:
-    if len(node.text) > MAX_WORDS:
-        raise UnsupportedError("so long a string")
-    return b.module.string(
-        node.text[1:-1].encode().decode("unicode_escape", "replace").partition("\0")[0]
-    )
-
-
 _RULES: dict[type, Callable[[Builder, Any], Any]] = {
-    nodes.Literal: _string,
+    nodes.Literal: lambda b, node: b.module.string(messages.text_of(node)),
     nodes.FunctionName: lambda b, node: b.function(node.function),
     nodes.Copy: access.copy,
     nodes.Reference: access.reference,
@@ -61,7 +53,10 @@ _RULES: dict[type, Callable[[Builder, Any], Any]] = {
     nodes.Switch: statements.switch,
     nodes.Jump: statements.jump,
 }
-_HANDLE_STORAGE = {"atomic_uint": "AtomicCounter", "rayQueryEXT": "Private"}
+_HANDLE_STORAGE = {
+    "atomic_uint": "AtomicCounter",
+    **dict.fromkeys(("rayQueryEXT", "hitObjectNV", "hitObjectEXT"), "Private"),
+}
 
 
 def emit(
@@ -85,10 +80,14 @@ def emit(
 def _emit(b: Builder) -> None:
     if b.program.dialect.stage is None:
         raise UnsupportedError("a shader whose stage is not known; name the file like `x.frag`")
+    if "GL_ARB_bindless_texture" in b.program.extensions:
+        raise UnsupportedError("GL_ARB_bindless_texture, which SPIR-V does not have")
     entry: Instance = (b.program.entry, ())
     b.instances[entry] = b.module.new_id()
     b.types.has_vulkan_model = needs_vulkan_model(b.program)
     b.precise = precise_operations(b.program)
+    if has_specialized_workgroup(b):
+        workgroup_sizes(b)  # A type may depend on them, so they come first.
     declare_globals(b)
     done: set[Instance] = set()
     while pending := [instance for instance in b.instances if instance not in done]:

@@ -32,6 +32,7 @@ _BUILTIN_CAPABILITIES = {
 }
 _EXTENSION_CAPABILITIES = {
     "GL_EXT_mesh_shader": "MeshShadingEXT",
+    "GL_NV_mesh_shader": "MeshShadingNV",
     "GL_EXT_ray_tracing": "RayTracingKHR",
     "GL_NV_ray_tracing": "RayTracingNV",
     "GL_EXT_ray_query": "RayQueryKHR",
@@ -49,18 +50,18 @@ def declare_entry_point(b: Builder, function: Id) -> None:
     def declare(name: str, *operands: Operand) -> None:
         module.header.append(module.make(name, None, None, *operands))
 
-    addressing = "PhysicalStorageBuffer64" if b.types.has_pointers else "Logical"
+    addressing = (
+        "PhysicalStorageBuffer64"
+        if b.types.has_pointers or module.requires("PhysicalStorageBufferAddresses")
+        else "Logical"
+    )
     memory = "Vulkan" if b.types.has_vulkan_model else "GLSL450"
     declare("OpMemoryModel", Enum("AddressingModel", addressing), Enum("MemoryModel", memory))
     lists_all = module.version >= (1, 4)
     listed = [each for each, storage in b.interface if lists_all or storage in ("Input", "Output")]
-    declare(
-        "OpEntryPoint",
-        Enum("ExecutionModel", _MODELS[stage]),
-        function,
-        b.program.entry_name,
-        *listed,
-    )
+    is_nv = stage in (Stage.TASK, Stage.MESH) and "GL_NV_mesh_shader" in b.program.extensions
+    model = _MODELS[stage].replace("EXT", "NV") if is_nv else _MODELS[stage]
+    declare("OpEntryPoint", Enum("ExecutionModel", model), function, b.program.entry_name, *listed)
     for name, operands in modes:
         suffix = "Id" * any(isinstance(each, Id) for each in operands)
         declare(f"OpExecutionMode{suffix}", function, Enum("ExecutionMode", name), *operands)
@@ -77,7 +78,11 @@ def _require_capabilities(b: Builder, stage: Stage) -> None:
         module.require_extension("SPV_EXT_opacity_micromap")
     for semantic in sorted(b.used_builtins):
         module.use("BuiltIn", semantic)
-        is_early = stage in (Stage.VERTEX, Stage.TESSELLATION_EVALUATION)
+        is_early = stage in (
+            Stage.VERTEX,
+            Stage.TESSELLATION_CONTROL,
+            Stage.TESSELLATION_EVALUATION,
+        )
         if capability := _BUILTIN_CAPABILITIES.get((stage, semantic)):
             module.require(capability)
         elif semantic in ("Layer", "ViewportIndex") and is_early:
@@ -88,7 +93,9 @@ def _require_capabilities(b: Builder, stage: Stage) -> None:
         name
         for extension, name in _EXTENSION_CAPABILITIES.items()
         if extension in program.extensions and (name != "RayTracingKHR" or stage in RAY_STAGES)
-    ]
+    ] + ["RayTracingKHR"]
+    if any(str(each).endswith("InterleavedARM") for each in program.variables):
+        module.require("CooperativeMatrixLayoutsARM")
     if "global primitive_culling" in program.modes:
         module.require("RayTraversalPrimitiveCullingKHR")
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from shaderlens.builtins.vertex_block import vertex_block
 from shaderlens.model.memory import round_up
-from shaderlens.model.program import is_loose_uniform
+from shaderlens.model.program import LOCATED_STORAGE, is_in_heap, is_loose_uniform
 from shaderlens.model.symbols import Variable
 from shaderlens.model.types import Struct, is_block, is_unsized
 from shaderlens.spirv import intrinsics, legacy
@@ -27,6 +27,8 @@ _STORAGE_CLASSES = {
     "rayPayloadEXT": "RayPayloadKHR",
     "rayPayloadInEXT": "IncomingRayPayloadKHR",
     "hitAttributeEXT": "HitAttributeKHR",
+    "hitObjectAttributeNV": "HitObjectAttributeNV",
+    "hitObjectAttributeEXT": "HitObjectAttributeEXT",
     "callableDataEXT": "CallableDataKHR",
     "callableDataInEXT": "IncomingCallableDataKHR",
 }
@@ -43,6 +45,7 @@ def declare_globals(b: Builder) -> None:
         elif (
             variable.qualifiers.storage not in ("local", "parameter", "const")
             and not variable.block
+            and not is_in_heap(variable)
         ):
             variables.append(legacy.modernized(b, variable))
     for constant in constants:
@@ -98,7 +101,7 @@ def _declare(b: Builder, variable: Variable) -> Place:
         _decorate_block(b, place, written)
         variable = _without_member_layout(variable)
     if (
-        written.startswith(("rayPayload", "callableData"))
+        written.startswith(tuple(LOCATED_STORAGE.values()))
         and "GL_NV_ray_tracing" not in b.program.extensions
     ):
         variable = variable.redeclared(type, variable.qualifiers._replace(layout={}))
@@ -150,6 +153,8 @@ def _storage_class(b: Builder, variable: Variable) -> str:
         return _STORAGE_CLASSES[storage]
     if storage == "spirv_storage_class":
         return intrinsics.storage_class(b, variable)
+    if "tile_attachmentqcom" in variable.qualifiers.layout:
+        return "TileAttachmentQCOM"
     if not is_block(type):
         return "AtomicCounter" if type.base.name == "atomic_uint" else "UniformConstant"
     if "push_constant" in variable.qualifiers.layout:
@@ -170,7 +175,8 @@ def _without_member_layout(block: Variable) -> Variable:
     first = block.type.base.members[0].qualifiers.layout
     moved = first.keys() & {"location", "xfb_offset"}
     layout = {key: value for key, value in block.qualifiers.layout.items() if key not in moved}
-    return block.redeclared(block.type, block.qualifiers._replace(layout=layout))
+    flags = block.qualifiers.flags - {"taskNV", "perviewNV"}
+    return block.redeclared(block.type, block.qualifiers._replace(flags=flags, layout=layout))
 
 
 def _decorate_output(b: Builder, target: Id, variable: Variable) -> None:

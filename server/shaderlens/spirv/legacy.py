@@ -87,7 +87,7 @@ def modernized(b: Builder, variable: Variable) -> Variable:
         return renamed
     if not variable.is_builtin or variable.semantic or storage not in ("in", "out"):
         return variable
-    if isinstance(base, Struct):
+    if isinstance(base, Struct) and base.is_block:
         members = [member for member in base.members if member.semantic]
         return variable.redeclared(
             with_base(variable.type, Struct(base.name, members, is_block=True)), qualifiers

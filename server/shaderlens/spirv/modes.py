@@ -4,11 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
+from shaderlens.model.types import BOOL_TYPE
 from shaderlens.spirv import intrinsics
 from shaderlens.spirv.builder import Builder
-from shaderlens.spirv.module import Operand
+from shaderlens.spirv.module import Id, Operand
 from shaderlens.spirv.refusal import UnsupportedError
-from shaderlens.spirv.specialization import workgroup_size, workgroup_sizes
+from shaderlens.spirv.specialization import (
+    has_specialized_workgroup,
+    specialization,
+    workgroup_size,
+    workgroup_sizes,
+)
 from shaderlens.target.stage import Stage
 
 _NAMED_MODES = {
@@ -39,6 +45,7 @@ _NAMED_MODES = {
     "in post_depth_coverage": "PostDepthCoverage",
     "in subgroup_uniform_control_flow": "SubgroupUniformControlFlowKHR",
     "in maximally_reconverges": "MaximallyReconvergesKHR",
+    "in non_coherent_attachment_readqcom": "NonCoherentTileAttachmentReadQCOM",
     "in full_quads": "RequireFullQuadsKHR",
     "in quad_derivatives": "QuadDerivativesKHR",
     **{
@@ -64,6 +71,11 @@ _COUNTED_MODES = {
     "out max_primitives": "OutputPrimitivesEXT",
     "out vertices": "OutputVertices",
 }
+_PASSED_THROUGH = {
+    "points": ("points", 1),
+    "lines": ("line_strip", 2),
+    "triangles": ("triangle_strip", 3),
+}
 _DEFAULT_MODES: dict[Stage | None, dict[str, object]] = {
     Stage.GEOMETRY: {"in invocations": 1},
     Stage.TESSELLATION_EVALUATION: {"in spacing": "equal_spacing", "in order": "ccw"},
@@ -78,6 +90,11 @@ def execution_modes(b: Builder) -> Iterator[tuple[str, Sequence[Operand]]]:
         if variable.semantic in ("FragCoord", "FragDepth"):
             storage, _, _, layout = variable.qualifiers
             modes |= {f"{storage} {key}": value for key, value in layout.items()}
+    if "GL_NV_geometry_shader_passthrough" in b.program.extensions and "in primitive" in modes:
+        primitive, count = _PASSED_THROUGH[modes["in primitive"].partition("_")[0]]
+        modes = {"out primitive": primitive, "out max_vertices": count, **modes}
+    if "GL_EXT_opacity_micromap_ray_query_mode" in b.program.extensions:
+        yield "OpacityMicromapIdKHR", [_micromap_switch(b)]
     if "in pixel_center_integer" in modes and b.target.is_vulkan:
         raise UnsupportedError(
             "pixel_center_integer for Vulkan; compile it with the target `opengl`"
@@ -112,10 +129,19 @@ def execution_modes(b: Builder) -> Iterator[tuple[str, Sequence[Operand]]]:
         yield _workgroup_mode(b)
 
 
-def _workgroup_mode(b: Builder) -> tuple[str, list[int]]:
-    modes = b.program.modes
-    if b.module.version >= (1, 6):
-        return "LocalSizeId", [*workgroup_sizes(b)]
-    if any(f"in local_size_{axis}_id" in modes for axis in "xyz"):
+def _workgroup_mode(b: Builder) -> tuple[str, Sequence[Operand]]:
+    modes, rates = b.program.modes, [f"in shading_rate_{axis}qcom" for axis in "xyz"]
+    if modes.keys() & rates:
+        return "TileShadingRateQCOM", [modes.get(each, 1) for each in rates]
+    if has_specialized_workgroup(b):
+        if b.module.version >= (1, 6):
+            return "LocalSizeId", workgroup_sizes(b)
         workgroup_size(b)
     return "LocalSize", [modes.get(f"in local_size_{axis}", 1) for axis in "xyz"]
+
+
+def _micromap_switch(b: Builder) -> Id:
+    switch = b.program.variables.get("gl_EnableOpacityMicromapEXT")
+    if switch and switch.specialized:
+        return specialization(b, switch)
+    return b.types.constant(BOOL_TYPE, (bool(switch and switch.value and switch.value[0]),))

@@ -117,9 +117,8 @@ class Module:
     def decorate(
         self, target: Id, name: str, *operands: Operand, member: int | None = None
     ) -> None:
-        where = (
-            ("OpDecorate", (target,)) if member is None else ("OpMemberDecorate", (target, member))
-        )
+        plain = "OpDecorateId" if operands and isinstance(operands[0], Id) else "OpDecorate"
+        where = (plain, (target,)) if member is None else ("OpMemberDecorate", (target, member))
         # A built-in needs its capability only where it is used, which is not known here.
         self._used["Decoration", name] = None
         decoration = Instruction(
@@ -141,6 +140,9 @@ class Module:
 
     def require(self, capability: str) -> None:
         self._required[capability] = None
+
+    def requires(self, capability: str) -> bool:
+        return capability in self._required
 
     def require_any(self, *capabilities: str) -> None:
         self._choices.append(capabilities)

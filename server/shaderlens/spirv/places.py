@@ -8,6 +8,7 @@ from math import gcd
 from shaderlens.model import nodes
 from shaderlens.model.memory import extent, pointee_alignment
 from shaderlens.model.nodes import Expression
+from shaderlens.model.program import is_in_heap
 from shaderlens.model.symbols import Variable
 from shaderlens.model.types import (
     BOOL,
@@ -23,6 +24,7 @@ from shaderlens.model.types import (
     is_unsized,
     numeric,
 )
+from shaderlens.spirv import heaps
 from shaderlens.spirv.builder import Builder, Place
 from shaderlens.spirv.memory_model import memory_operands
 from shaderlens.spirv.module import Id
@@ -41,6 +43,8 @@ def place_of(b: Builder, node: Expression) -> Place:
         return as_nonuniform(b, place_of(b, node.operands[0]))
     if node.value is not None or not isinstance(node, _ADDRESSABLE):
         return _spilled(b, node)
+    if node.root and is_in_heap(node.root) and (place := heaps.place_in_heap(b, node)):
+        return place
     if isinstance(node, nodes.Reference):
         return variable_place(b, node.root)
     whole = place_of(b, node.operands[0])
@@ -129,8 +133,9 @@ def member_place(b: Builder, whole: Place, member: Variable) -> Place:
 
 def _step(whole: Place, type: Type, index: Id, form: Form, offset: int) -> Place:
     alignment = whole.alignment and gcd(whole.alignment, offset)
+    indices = *whole.indices, index
     return Place(
-        whole.base, whole.storage, type, form, (*whole.indices, index), (), whole.flags, alignment
+        whole.base, whole.storage, type, form, indices, (), whole.flags, alignment, whole.base_type
     )
 
 
@@ -159,6 +164,8 @@ def pointer(b: Builder, place: Place) -> Id:
     if not place.indices:
         return place.base
     type = b.types.pointer(place.storage, place.type, place.form)
+    if place.base_type:
+        return b.op("OpUntypedAccessChainKHR", type, place.base_type, place.base, *place.indices)
     return mark_nonuniform(b, b.op("OpAccessChain", type, place.base, *place.indices), place.flags)
 
 

@@ -48,12 +48,9 @@ def _line(instruction: Instruction, names: dict[Operand, str]) -> str:
             is_plain = name in ("OpName", "OpEntryPoint", "OpExecutionMode") or operand not in names
             return str(operand) if is_plain else f"{operand}({names[operand]})"
         if isinstance(operand, Enum):
-            number = (
-                entry(operand.kind, operand.name).number if operand.kind in ("Op", "GLSL") else None
-            )
-            return {"Op": f"{number}", "GLSL": f"{number}({operand.name})"}.get(
-                operand.kind, operand.name.replace("|", " ")
-            )
+            if name not in ("OpExtInst", "OpSpecConstantOp"):
+                return operand.name.replace("|", " ")
+            return f"{entry(*operand).number}" + f"({operand.name})" * (name == "OpExtInst")
         if isinstance(operand, str):
             return f'"{operand}"'
         return str(operand) if isinstance(operand, int) else " ".join(map(str, words_of(operand)))

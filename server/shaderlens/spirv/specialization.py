@@ -56,3 +56,7 @@ def workgroup_size(b: Builder) -> Id:
     if b.module.version < (1, 6):
         b.module.decorate(result, "BuiltIn", Enum("BuiltIn", "WorkgroupSize"))
     return result
+
+
+def has_specialized_workgroup(b: Builder) -> bool:
+    return any(f"in local_size_{axis}_id" in b.program.modes for axis in "xyz")

@@ -36,10 +36,11 @@ def _loop_control(b: Builder, node: nodes.Loop) -> list[Operand]:
         for each in known
         if b.module.version >= entry("LoopControl", _COUNTED_CONTROLS[each]).version
     ]
-    mask = "|".join(
-        [_control(node, _LOOP_CONTROLS), *(_COUNTED_CONTROLS[each] for each in counted)]
-    )
-    return [Enum("LoopControl", mask), *(node.attributes[each] or 0 for each in counted)]
+    names = {_COUNTED_CONTROLS[each]: node.attributes[each] for each in counted}
+    if "multiple_wait_queuesQCOM" in node.attributes:
+        names["MultipleWaitQueuesQCOM"] = node.attributes["multiple_wait_queuesQCOM"]
+    mask = "|".join([_control(node, _LOOP_CONTROLS), *names])
+    return [Enum("LoopControl", mask), *(each or 0 for each in names.values())]
 
 
 def block(b: Builder, node: nodes.Block) -> None:

@@ -30,13 +30,16 @@ def atomic(b: Builder, node: Call, words: list[str]) -> Id:
     address, type = pointer(b, place), given["data"].type if "data" in given else node.type
     if "P" in given:
         sample = b.value(given["sample"]) if "sample" in given else b.types.uint(0)
-        texel = b.op(
-            "OpImageTexelPointer",
-            b.types.pointer("Image", type),
-            address,
-            b.value(given["P"]),
-            sample,
+        name_and_types = (
+            (
+                "OpUntypedImageTexelPointerEXT",
+                b.types.pointer("Image", type, place.form),
+                b.types.of(place.type, place.form),
+            )
+            if place.form.is_untyped
+            else ("OpImageTexelPointer", b.types.pointer("Image", type))
         )
+        texel = b.op(*name_and_types, address, b.value(given["P"]), sample)
         address = mark_nonuniform(b, texel, place.flags)
     _require_capabilities(b, name, type)
     usual = "QueueFamily" if b.types.has_vulkan_model else "Device"
@@ -61,6 +64,8 @@ def _require_capabilities(b: Builder, name: str, type: Type) -> None:
     (kind,) = type.kinds()
     if kind.is_integer and kind.bits == 64:
         b.module.require("Int64Atomics")
+    elif type.is_vector:
+        b.module.require("AtomicFloat16VectorNV")
     elif name.endswith("EXT"):
         b.module.require(f"AtomicFloat{kind.bits}{'Add' if 'Add' in name else 'MinMax'}EXT")
 
@@ -102,4 +107,10 @@ def barrier(b: Builder, node: Call, words: list[str]) -> Id:
 def fence(b: Builder, _: Call, words: list[str]) -> Id:
     reach = "QueueFamily" if words[0] == "Device" and b.types.has_vulkan_model else words[0]
     b.do("OpMemoryBarrier", scope(b, reach), semantics(b, words[1:]))
+    return Id(0)
+
+
+def split_barrier(b: Builder, _: Call, words: list[str]) -> Id:
+    order = sum(entry("MemorySemantics", each).number for each in ("WorkgroupMemory", words[1]))
+    b.do(words[0], scope(b, "Workgroup"), scope(b, "Workgroup"), b.types.uint(order))
     return Id(0)

@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
+from shaderlens.model import nodes
 from shaderlens.model.nodes import Call, Expression
-from shaderlens.model.types import FLOAT, FLOAT_TYPE, INT, Numeric, Opaque, Type, numeric
+from shaderlens.model.types import FLOAT, FLOAT_TYPE, INT, Numeric, Opaque, Type, numeric, parts
 from shaderlens.spirv.builder import Builder
 from shaderlens.spirv.conversions import converted, converted_to
+from shaderlens.spirv.grammar import entry
 from shaderlens.spirv.memory_model import coherence
 from shaderlens.spirv.module import Enum, Id, Operand
-from shaderlens.spirv.places import load, place_of, store, swizzled
+from shaderlens.spirv.places import load, place_of, store, swizzled, variable_place
+from shaderlens.spirv.refusal import UnsupportedError
+from shaderlens.spirv.templates import templated
 from shaderlens.target.stage import Stage
 
 # In the order of their bits.
@@ -34,7 +38,9 @@ class _Access:
         self._place = place_of(b, self._handle) if self._handle.root else None
         self.arguments: dict[str, Expression] = dict(zip(names, rest, strict=True))
         self.ids = {
-            name: b.value(argument) for name, argument in self.arguments.items() if name != "texel"
+            name: b.value(argument)
+            for name, argument in self.arguments.items()
+            if name not in ("texel", "footprint")
         }
 
     def handle(self) -> Id:
@@ -61,6 +67,8 @@ class _Access:
         mask = [_OPERANDS[name] for name in names]
         if "offset" in names and not self.arguments["offset"].value:
             mask[names.index("offset")] = "Offset"
+        if "offsets" in names and not self.arguments["offsets"].value:
+            raise UnsupportedError("gather offsets that are not constant")
         ids = [
             self.ids[each]
             for name in names
@@ -141,13 +149,21 @@ def fetch(b: Builder, node: Call, _: list[str]) -> Id:
     return access.result("OpImageFetch", access.image(), access.ids["P"], *access.operands())
 
 
-def gather(b: Builder, node: Call, _: list[str]) -> Id:
+def gather(b: Builder, node: Call, words: list[str]) -> Id:
     access = _Access(b, node)
     access.scale_rectangle(access.arguments["P"].type)
     ids = access.ids
     name = "OpImageDrefGather" if access.type.is_shadow else "OpImageGather"
     which = ids.get("compare") or ids.get("comp") or b.types.sint(0)
-    return access.result(name, access.handle(), ids["P"], which, *access.operands())
+    if not words:
+        return access.result(name, access.handle(), ids["P"], which, *access.operands())
+    b.module.require(
+        "ImageGatherLinearQCOM" if words[0] == "4x1" else "ImageGatherExtendedModesQCOM"
+    )
+    mode = b.types.sint(entry("GatherModes", f"Gather{words[0]}QCOM").number)
+    return access.result(
+        "OpImageGatherQCOM", access.handle(), ids["P"], which, mode, *access.operands()
+    )
 
 
 def query(b: Builder, node: Call, words: list[str]) -> Id:
@@ -170,3 +186,32 @@ def write(b: Builder, node: Call, _: list[str]) -> Id:
     access.require_format("StorageImageWriteWithoutFormat")
     b.do("OpImageWrite", access.handle(), access.ids["P"], access.ids["data"], *access.operands())
     return Id(0)
+
+
+def fragment(b: Builder, node: Call, words: list[str]) -> Id:
+    access = _Access(b, node)
+    ids = {"P": b.types.filled(numeric(INT, 2), 0), **access.ids}
+    return access.result(words[0], access.image(), *ids.values())
+
+
+def footprint(b: Builder, node: Call, _: list[str]) -> Id:
+    access = _Access(b, node)
+    result = access.arguments["footprint"]
+    fields = parts(result.type)
+    whole = b.module.shared("OpTypeStruct", None, *map(b.types.of, (node.type, *fields)))
+    operands = (access.ids[name] for name in ("P", "granularity", "coarse"))
+    value = b.op("OpImageSampleFootprintNV", whole, access.handle(), *operands, *access.operands())
+    ids = [b.extract(value, type, index) for index, type in enumerate(fields, 1)]
+    store(b, place_of(b, result), b.compose(result.type, ids))
+    return b.extract(value, node.type, 0)
+
+
+def marking(b: Builder, node: Call, words: list[str]) -> Id:
+    """The instruction needs decorations on the variables that its textures and samplers are in."""
+    name, *decorations = words
+    for parameter, argument in node.arguments.items():
+        sources = argument.operands if isinstance(argument, nodes.Construct) else [argument] * 2
+        for source, decoration in zip(sources, decorations, strict=False):
+            if parameter in ("weights", "target", "reference") and source.root:
+                b.module.decorate(variable_place(b, source.root).base, decoration)
+    return templated(b, node, [name])

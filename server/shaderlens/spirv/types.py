@@ -44,9 +44,11 @@ _ACCESS_CAPABILITIES = {
     "Output": "StorageInputOutput{}",
 }
 _HANDLES = {
-    "filter": "OpTypeSampler",
-    "scene": "OpTypeAccelerationStructureKHR",
-    "query": "OpTypeRayQueryKHR",
+    **dict.fromkeys(("sampler", "samplerShadow"), "OpTypeSampler"),
+    "accelerationStructureEXT": "OpTypeAccelerationStructureKHR",
+    "rayQueryEXT": "OpTypeRayQueryKHR",
+    "hitObjectNV": "OpTypeHitObjectNV",
+    "hitObjectEXT": "OpTypeHitObjectEXT",
 }
 _PARAMETERIZED = {
     "coopmat": "OpTypeCooperativeMatrixKHR",
@@ -65,6 +67,8 @@ class Form(NamedTuple):
     rules: Rules | None = None
     """Set in a buffer, where the type has offsets and strides and a `bool` is a `uint`."""
     format: str = ""
+    is_untyped: bool = False
+    """Pointers to it have no pointee type, as in a descriptor heap."""
 
 
 PLAIN = Form()
@@ -132,15 +136,20 @@ class Types:
                 self._module.require(_arithmetic_capability(kind))
 
     def require_access(self, storage: str, type: Type) -> None:
+        widths = {kind.bits for kind in type.kinds() if kind.bits < 32 and not kind.encoding}
         if storage not in _ACCESS_CAPABILITIES:
             self.require_arithmetic(type)
-        for bits in (
-            sorted({kind.bits for kind in type.kinds()}) if storage in _ACCESS_CAPABILITIES else ()
-        ):
-            if bits < 32:
+        elif storage in ("Input", "Output") and 8 in widths:
+            raise UnsupportedError("an input or output of 8 bits, which SPIR-V does not have")
+        else:
+            for bits in sorted(widths):
                 self._module.require(_ACCESS_CAPABILITIES[storage].format(bits))
 
     def pointer(self, storage: str, type: Type, form: Form = PLAIN) -> Id:
+        if form.is_untyped:
+            return self._module.shared(
+                "OpTypeUntypedPointerKHR", None, Enum("StorageClass", storage)
+            )
         return self._module.shared(
             "OpTypePointer", None, Enum("StorageClass", storage), self.of(type, form)
         )
@@ -276,8 +285,8 @@ class Types:
             return self._module.shared(
                 "OpTypeTensorARM", None, self.of(numeric(type.texel)), self.uint(type.rank)
             )
-        if type.family in _HANDLES:
-            return self._module.shared(_HANDLES[type.family], None)
+        if type.name in _HANDLES:
+            return self._module.shared(_HANDLES[type.name], None)
         image = self.image(type, form)
         return (
             self._module.shared("OpTypeSampledImage", None, image)
@@ -301,6 +310,7 @@ class Types:
         needs = {
             f"{use}{dimension}": dimension in ("1D", "Rect", "Buffer"),
             f"{use}CubeArray": dimension == "Cube" and type.is_arrayed,
+            "Float16ImageAMD": type.texel.bits == 16,
             "Int64ImageEXT": type.texel.bits == 64,
             "StorageImageMultisample": is_storage and type.is_multisample,
             "ImageMSArray": is_storage and type.is_multisample and type.is_arrayed,
@@ -365,7 +375,7 @@ def form_of(variable: Variable) -> Form:
 
 
 def member_form(form: Form, struct: Struct, index: int) -> Form:
-    return Form(form.rules.within(struct.members[index])) if form.rules else form
+    return form._replace(rules=form.rules.within(struct.members[index])) if form.rules else form
 
 
 def checked_parts(type: Type) -> list[Type]:

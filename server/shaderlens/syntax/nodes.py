@@ -195,7 +195,9 @@ class Intrinsic(Word):
 
 
 class TypeName(Node):
-    def __init__(self, at: Range, base: Word | Struct | Template, sizes: list[ArraySize]) -> None:
+    def __init__(
+        self, at: Range, base: Word | Struct | Template | Block, sizes: list[ArraySize]
+    ) -> None:
         self.start, self.end = at
         self.base = base
         self.sizes = sizes

@@ -178,6 +178,12 @@ class Reader:
         declarator = instance[0] if instance else None
         return nodes.Block(self._at(node), qualifiers, name, members, declarator)
 
+    def member_block(self, node: Node) -> nodes.Variables:
+        at, (qualifiers, members, declarator) = self._at(node), self._parts(node)
+        name = nodes.Word((declarator.start, declarator.end), f"{declarator.name.text}@{at[0]}")
+        block = nodes.Block(at, qualifiers, name, members, None)
+        return nodes.Variables(at, [], nodes.TypeName(at, block, []), [declarator])
+
     def qualifier_declaration(self, node: Node) -> nodes.Qualification:
         return nodes.Qualification(self._at(node), *self._qualified(node))
 

@@ -13,10 +13,6 @@ class Extension(NamedTuple):
     enables: list[str]
     spirv_version: tuple[int, int]
 
-    @property
-    def is_implemented(self) -> bool:
-        return self.where != "never"
-
 
 @cache
 def known_extensions() -> dict[str, Extension]:

@@ -104,7 +104,7 @@ class _Run:
             text, diagnostics = FORMS["preprocessed"](unit)
             print(text, end="")
         else:
-            diagnostics = unit.diagnosis.unlinked(is_whole=True)
+            diagnostics = unit.diagnosis.unlinked()
         lines = log_lines(unit, diagnostics, self._flags, names_files)
         if "-i" in self._flags:
             lines.append(

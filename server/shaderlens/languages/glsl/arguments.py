@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 
 from shaderlens.builtins.variables import limit
 from shaderlens.check.context import Context
@@ -24,6 +25,7 @@ from shaderlens.model import nodes
 from shaderlens.model.descriptions import TEMPORARY, describe
 from shaderlens.model.extension_types import LongVector
 from shaderlens.model.nodes import Call, Expression
+from shaderlens.model.program import LOCATED_STORAGE
 from shaderlens.model.symbols import Parameter
 from shaderlens.model.types import DOUBLE, FLOAT, FUNCTION, UINT64, Opaque, numeric
 from shaderlens.target.feature import Feature
@@ -35,7 +37,8 @@ def check_arguments(ctx: Context, call: Call) -> None:
     for parameter, argument in zip(function.parameters, call.operands, strict=True):
         flags = parameter.qualifiers.flags
         if "spirv_literal" in flags or (function.builtin and "const" in flags):
-            _constant(ctx, call, argument)
+            if parameter.name != "offsets" or not features.NV_GPU_SHADER5.is_in(ctx.dialect):
+                _constant(ctx, call, argument)
         elif function.builtin is None:
             if argument.type.has_opaque:
                 _handle(ctx, parameter, argument)
@@ -139,15 +142,11 @@ def _invocation(ctx: Context, call: Call, id: Expression) -> None:
         _constant(ctx, call, id)
 
 
-def _payload(ctx: Context, call: Call, location: Expression) -> None:
+def _located(storage: str, ctx: Context, call: Call, location: Expression) -> None:
     _constant(ctx, call, location)
-    storage = "callableData" if "Callable" in call.function.name else "rayPayload"
-    if (
-        location.value
-        and not ctx.env.get(f"#location {storage[0]} {location.value[0]}")
-        and not call.function.name.endswith("eNV")
-    ):
-        reason = f"with layout(location = {location.value[0]})"
+    is_declared = not location.value or ctx.env.get(f"#location {storage[0]} {location.value[0]}")
+    if not is_declared and call.function.name not in ("traceNV", "executeCallableNV"):
+        reason = f"with layout(location = {location.label})"
         ctx.error(Code.ARGUMENT, location, f"no {storage}EXT/{storage}InEXT declared", reason)
 
 
@@ -178,6 +177,7 @@ def _memory(ctx: Context, call: Call, memory: Expression) -> None:
     if memory.root and memory.root.qualifiers.storage not in (
         "buffer",
         "shared",
+        "resourceheap",
         "taskPayloadSharedEXT",
     ):
         reason = (
@@ -216,7 +216,9 @@ def _image(ctx: Context, call: Call, image: Expression) -> None:
             ctx.error(Code.ARGUMENT, image, flag, reason)
     if is_atomic and image.root and isinstance(image.type, Opaque):
         formats = (
-            ("r32f",)
+            ("rg16f", "rgba16f")
+            if call.type.is_vector
+            else ("r32f",)
             if image.type.texel is FLOAT
             else (f"r{image.type.texel.bits}i", f"r{image.type.texel.bits}ui")
         )
@@ -244,8 +246,7 @@ _BY_PARAMETER: dict[str, Callable[[Context, Call, Expression], None]] = {
     "comp": _component,
     "clusterSize": _cluster_size,
     "id": _invocation,
-    "payload": _payload,
-    "callable": _payload,
+    **{name: partial(_located, storage) for name, storage in LOCATED_STORAGE.items()},
     "bias": _derivative,
     "scope": check_semantics,
     "buffer": check_buffer,

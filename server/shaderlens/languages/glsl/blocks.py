@@ -17,11 +17,14 @@ from shaderlens.languages.glsl.redeclarations import redeclare_block
 from shaderlens.languages.glsl.specifiers import add_members, require_sizes, with_sizes
 from shaderlens.languages.glsl.transform_feedback import output_defaults
 from shaderlens.languages.glsl.variables import check_global, storage_of
+from shaderlens.languages.glsl.vertex_arrays import size_views
 from shaderlens.model import nodes
-from shaderlens.model.program import is_per_vertex
+from shaderlens.model.extension_types import BufferType
+from shaderlens.model.program import HEAPS, is_in_heap, is_per_vertex
 from shaderlens.model.symbols import Qualifiers, Variable
-from shaderlens.model.types import Cooperative, Struct, dimensions
+from shaderlens.model.types import Array, Cooperative, Struct, dimensions
 from shaderlens.syntax import nodes as syntax
+from shaderlens.target.stage import Stage
 
 _NOT_ON_BLOCKS = {
     **dict.fromkeys(("flat", "smooth", "noperspective"), "interpolation qualifiers"),
@@ -52,6 +55,11 @@ def declare_block(ctx: Context, node: syntax.Block) -> nodes.Declarations:
         or state.mode(ctx, qualifiers.storage, "packing")
     )
     place_members(ctx, block, members, has_offsets)
+    if "buffer_type" in qualifiers.layout:
+        names.declare(ctx, node.name, BufferType(members, block))
+        if instance:
+            ctx.error(Code.LAYOUT, instance.name, "buffer_type", "cannot have an instance name")
+        return nodes.Declarations(node, [])
     if is_pointee:
         define_pointee(ctx, node.name, Variable(node.name.text, type.base, qualifiers, node.name))
         if not instance:
@@ -76,7 +84,20 @@ def declare_block(ctx: Context, node: syntax.Block) -> nodes.Declarations:
 
 def _block_qualifiers(ctx: Context, node: syntax.Block, written: Written) -> Qualifiers:
     storage = storage_of(ctx, written)
-    if storage in features.BLOCKS:
+    is_task_memory = "taskNV" in written.flags
+    if is_task_memory:
+        if (ctx.dialect.stage, storage) not in (
+            (Stage.TASK, "out"),
+            (Stage.MESH, "in"),
+            (None, storage),
+        ):
+            ctx.error(
+                Code.QUALIFIER,
+                node.name,
+                "taskNV",
+                "can only be an output of a task shader or an input of a mesh shader",
+            )
+    elif storage in features.BLOCKS:
         ctx.require(features.BLOCKS[storage], node.name)
     else:
         reason = "only uniform, buffer, in, or out blocks are supported"
@@ -89,7 +110,12 @@ def _block_qualifiers(ctx: Context, node: syntax.Block, written: Written) -> Qua
     layout = placed_layout(ctx, written, storage, "block")
     if layout.get("packing") == "std430" and storage == "uniform" and "push_constant" not in layout:
         ctx.require(features.STD430_UNIFORM, written.layout_words["packing"])
-    return Qualifiers(storage, 0, written.flags, _default_layout(ctx, storage, layout) | layout)
+    usual = (
+        {"matrix": "column_major", "packing": "std430"}
+        if is_task_memory
+        else _default_layout(ctx, storage, layout)
+    )
+    return Qualifiers(storage, 0, written.flags, usual | layout)
 
 
 def _default_layout(ctx: Context, storage: str, layout: dict[str, Any]) -> dict[str, Any]:
@@ -116,10 +142,16 @@ def _members(ctx: Context, node: syntax.Block, block: Qualifiers) -> list[Variab
         qualifiers = Qualifiers(storage, 0, block.flags | written.flags, inherited | layout)
         is_builtin = node.name.text.startswith("gl_")
         for member in add_members(ctx, group, written, qualifiers, members, is_builtin):
+            if "perviewNV" in member.qualifiers.flags:
+                size_views(ctx, member, depth=0)
             may_be_open = storage == "buffer" or features.RUNTIME_UNIFORM_MEMBER.is_in(ctx.dialect)
             is_last = may_be_open and member.end == node.members[-1].declarators[-1].name.end
             require_sizes(ctx, member.type, member, outer_too=ctx.dialect.is_es and not is_last)
-            if member.type.has_opaque:
+            if (
+                member.type.has_opaque
+                and storage not in HEAPS
+                and not features.BINDLESS_HANDLES.is_in(ctx.dialect)
+            ):
                 reason = (
                     "member of block cannot be or contain a sampler, image, or atomic_uint type"
                 )
@@ -200,7 +232,13 @@ def _declare_names(
 
 def _check_shape(ctx: Context, block: Variable) -> None:
     dialect = ctx.dialect
-    may_be_open = is_per_vertex(block, dialect.stage) or features.RUNTIME_DESCRIPTORS.is_in(dialect)
+    may_be_open = (
+        is_per_vertex(block, dialect.stage)
+        or is_in_heap(block)
+        or features.RUNTIME_DESCRIPTORS.is_in(dialect)
+    )
     require_sizes(ctx, block.type, block, outer_too=dialect.is_es and not may_be_open)
+    if block.qualifiers.storage in HEAPS and isinstance(block.type, Array):
+        ctx.error(Code.TYPE, block, block.qualifiers.storage, "a heap block cannot be an array")
     if len(dimensions(block.type)) > 1:
         ctx.require(features.BLOCK_ARRAY_OF_ARRAYS, block)

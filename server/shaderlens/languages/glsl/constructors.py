@@ -16,16 +16,19 @@ from shaderlens.model.nodes import Construct, Expression, Invalid
 from shaderlens.model.symbols import Value
 from shaderlens.model.types import (
     ERROR,
+    INT,
     MAX_VALUE_SIZE,
     STRING,
+    UINT,
+    UINT64,
     Array,
     Cooperative,
     Numeric,
     Opaque,
-    Pointer,
     Struct,
     Type,
     is_unsized,
+    numeric,
     parts,
     sized_like,
 )
@@ -44,11 +47,7 @@ def construct(
         return Construct(node, type, arguments, node.callee)
     if isinstance(type, Cooperative):
         return construct_matrix(ctx, node, type, arguments)
-    if (
-        type.name == "accelerationStructureEXT"
-        and len(arguments) == 1
-        and is_pointer_cast(arguments[0].type, Pointer(""))
-    ):
+    if len(arguments) == 1 and _is_handle_cast(ctx, arguments[0].type, type):
         return Construct(node, type, arguments, node.callee)
     if isinstance(type, Numeric):
         fault = _numeric_fault(type, arguments) or conversion_fault(type.kind, arguments)
@@ -67,6 +66,14 @@ def construct(
     return ctx.reject(
         Code.CONSTRUCTOR, node, type.name if type.has_opaque else "constructor", fault, arguments
     )
+
+
+def _is_handle_cast(ctx: Context, source: Type, target: Type) -> bool:
+    if target.name == "accelerationStructureEXT":
+        return source in (numeric(UINT64), numeric(UINT, 2))
+    handle, number = (source, target) if isinstance(source, Opaque) else (target, source)
+    is_number = number in (numeric(UINT64), numeric(UINT, 2), numeric(INT, 2))
+    return isinstance(handle, Opaque) and is_number and features.BINDLESS_HANDLES.is_in(ctx.dialect)
 
 
 def _numeric_fault(type: Numeric, arguments: list[Expression]) -> str:

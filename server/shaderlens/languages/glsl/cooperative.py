@@ -181,7 +181,8 @@ def _vector_decoder_faults(
     return _decoder_faults(function) | {
         "decodeVectorFunc return vector length must be 2, 4, or 8": result.length not in (2, 4, 8),
         "decodeVectorFunc return type component must match cooperative matrix component type": (
-is_wrong),
+            is_wrong
+        ),
     }
 
 

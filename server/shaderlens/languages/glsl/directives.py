@@ -60,15 +60,8 @@ def _extension(ctx: Context, line: Word, words: list[Word]) -> None:
 def _switch_extension(ctx: Context, name: Word, behavior: str) -> None:
     dialect, known = ctx.dialect, known_extensions().get(name.text)
     report = ctx.error if behavior == "require" else ctx.warn
-    if name.text != "all" and not (known and known.is_implemented):
-        if known and behavior != "disable":
-            reason = (
-                f"extension not supported: {name.text}; shaderlens does not know what it declares"
-            )
-            report(Code.UNSUPPORTED, name, "#extension", reason)
-            ctx.env.set(state.INCOMPLETE, True)
-        elif not known:
-            report(Code.EXTENSION, name, "#extension", f"extension not supported: {name.text}")
+    if name.text != "all" and not known:
+        report(Code.EXTENSION, name, "#extension", f"extension not supported: {name.text}")
         return
     available = available_extensions(dialect)
     affected = available if not known else known.enables if name.text in available else ()

@@ -56,7 +56,8 @@ EMPTY_LAST_CASE = Feature("a last case with no statement", "440-450 es310-310")
 DISCARD = Feature("discard", "@frag")
 ATTRIBUTES = Feature(
     "attribute",
-    "EXT_{control_flow_attributes,function_control_attributes,maximal_reconvergence,subgroup_uniform_control_flow}",
+    "EXT_{control_flow,function_control}_attributes EXT_maximal_reconvergence"
+    " EXT_subgroup_uniform_control_flow QCOM_multiple_wait_queues",
 )
 
 # Declarations
@@ -83,6 +84,7 @@ RAY_STORAGE = {
         "hitAttribute": "@hit",
         "callableData": "@rgen @rchit @rmiss @rcall",
         "callableDataIn": "@rcall",
+        "hitObjectAttribute": "@rgen @rchit @rmiss",
     }.items()
 }
 QUALIFIERS = {
@@ -90,7 +92,9 @@ QUALIFIERS = {
     "varying": Feature("varying", "110-410 es100-100 legacy"),
     "shared": Feature("shared", "430 es310 ARB_compute_shader @group"),
     "taskPayloadSharedEXT": Feature("taskPayloadSharedEXT", "@task @mesh"),
-    "perprimitiveEXT": Feature("perprimitiveEXT", "@mesh @frag"),
+    **{each: Feature(each, "@mesh @frag") for each in ("perprimitiveEXT", "perprimitiveNV")},
+    "perviewNV": Feature("perviewNV", "@mesh"),
+    "taskNV": Feature("taskNV", "@task @mesh"),
     **{each: Feature(each, "@frag") for each in ("pervertexEXT", "pervertexNV", "tileImageEXT")},
     **RAY_STORAGE,
     "patch": Feature("patch", "@tesc @tese"),
@@ -105,7 +109,9 @@ STAGE_INTERFACE = {
 INTEGER_INTERFACE = Feature("non-float shader input/output", "130 es300")
 STRUCT_INTERFACE = Feature("struct input/output", "150 es300")
 VERTEX_INPUT_ARRAY = Feature("vertex input arrays", "150")
-VERTEX_INPUT_DOUBLE = Feature("vertex-shader `double` type input", "410 ARB_vertex_attrib_64bit")
+VERTEX_INPUT_DOUBLE = Feature(
+    "vertex-shader `double` type input", "410 ARB_vertex_attrib_64bit NV_gpu_shader5"
+)
 INVARIANT_INPUT = Feature("invariant input", "110-410 es100-100")
 _IO_BLOCKS = "150 es320 XES_shader_io_blocks ARB_separate_shader_objects"
 BLOCKS = {
@@ -114,6 +120,7 @@ BLOCKS = {
     "in": Feature("input block", f"{_IO_BLOCKS} @tesc @tese @geom @frag"),
     "out": Feature("output block", f"{_IO_BLOCKS} @vert @tesc @tese @geom @mesh"),
     "shared": Feature("shared block", "EXT_shared_memory_block"),
+    **{each: Feature(each, "+vulkan") for each in ("resourceheap", "samplerheap")},
     **RAY_STORAGE,
 }
 BLOCK_ARRAY_OF_ARRAYS = Feature("array-of-array of block", "110")
@@ -153,7 +160,7 @@ POINTER_AS_VECTOR = Feature("reference conversion to uvec2", "EXT_buffer_referen
 RUNTIME_DESCRIPTORS = Feature("variable index", "EXT_nonuniform_qualifier")
 RUNTIME_UNIFORM_MEMBER = Feature("unsized uniform member", "EXT_uniform_buffer_unsized_array")
 NULL_INITIALIZER = Feature("initialization with shared qualifier", "EXT_null_initializer")
-DYNAMIC_TEXEL_OFFSET = Feature("texel offset", "EXT_texture_offset_non_const")
+DYNAMIC_TEXEL_OFFSET = Feature("texel offset", "EXT_texture_offset_non_const NV_gpu_shader5")
 OPTIONAL_ATTACHMENT_INDEX = Feature("input_attachment_index", "EXT_optional_input_attachment_index")
 POINT_SIZE = {
     "geom": Feature("gl_PointSize", "XES_geometry_point_size"),
@@ -167,3 +174,7 @@ SPECIALIZED_COMPOSITES = Feature(
     "composite of specialization constants", "EXT_spec_constant_composites"
 )
 MATRIX_USE_CONVERSION = Feature("change of a matrix's use", "NV_cooperative_matrix2")
+INLINE_BLOCK = Feature("block as a member", "EXT_structured_descriptor_heap")
+BINDLESS_HANDLES = Feature("bindless handles", "ARB_bindless_texture")
+NV_GPU_SHADER5 = Feature("8-bit input/output and variable offsets", "NV_gpu_shader5")
+SEVERAL_PUSH_CONSTANTS = Feature("several push constant blocks", "NV_push_constant_bank")

@@ -31,7 +31,9 @@ def check_interface(ctx: Context, variable: Variable) -> None:
         return
     if any(isinstance(leaf, Pointer) for leaf in type.leaves):
         ctx.error(Code.TYPE, variable, storage, "cannot contain any structs with buffer_reference")
-    elif any(kind.bits == 8 for kind in type.kinds()):
+    elif any(kind.bits == 8 for kind in type.kinds()) and not features.NV_GPU_SHADER5.is_in(
+        ctx.dialect
+    ):
         reason = "(u)int8 types can only be in uniform block or buffer storage"
         ctx.error(Code.TYPE, variable, storage, reason)
     if type.has_kind("int", "uint") or DOUBLE in type.kinds():
@@ -59,7 +61,7 @@ def _check_uninterpolated(ctx: Context, variable: Variable) -> None:
     if (
         ctx.require(features.INTEGER_INTERFACE, variable)
         and (is_read or is_written)
-        and flags.isdisjoint(("flat", *PER_VERTEX_FLAGS))
+        and flags.isdisjoint(("flat", "__explicitInterpAMD", *PER_VERTEX_FLAGS))
     ):
         reason = f"must be qualified as flat {storage}"
         ctx.error(Code.QUALIFIER, variable, basic_name(variable.type), reason)

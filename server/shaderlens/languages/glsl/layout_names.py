@@ -11,7 +11,7 @@ from shaderlens.check.context import Context
 from shaderlens.diagnostics.codes import Code
 from shaderlens.diagnostics.suggest import did_you_mean
 from shaderlens.languages.glsl import features, state
-from shaderlens.model.nodes import Literal
+from shaderlens.model.nodes import Expression, Literal
 from shaderlens.model.types import ERROR, is_integer_scalar
 from shaderlens.syntax import nodes as syntax
 from shaderlens.target.dialect import Dialect
@@ -32,6 +32,7 @@ _RANGES: dict[str, tuple[int, int | str]] = {
     "invocations": (1, 2**31 - 1),
     "max_vertices": (0, "gl_MaxGeometryOutputVertices"),
     "xfb_buffer": (0, 3),
+    "secondary_view_offset": (-(2**31), 2**31 - 1),
 }
 _TOKENS = {
     "index": "index layout qualifier on fragment output",
@@ -110,9 +111,12 @@ def _report_unknown(
         ctx.error(Code.LAYOUT, word, word.text, reason, did_you_mean(word.text, _table()))
 
 
-def _value(ctx: Context, name: str, argument: syntax.Node) -> int | None:
+def _value(ctx: Context, name: str, argument: syntax.Node) -> int | Expression | None:
     node = ctx.operand(argument)
     ctx.result.asides.append(node)
+    is_fixed_per_draw = node.value or (node.root and node.root.qualifiers.storage == "uniform")
+    if name == "heap_offset" and is_fixed_per_draw and is_integer_scalar(node.type):
+        return node
     if not node.fixed_value or not is_integer_scalar(node.type):
         if node.type is not ERROR:
             ctx.error(Code.LAYOUT, node, name, "needs a literal integer")
@@ -138,7 +142,10 @@ def _value(ctx: Context, name: str, argument: syntax.Node) -> int | None:
             _TOO_LARGE.get(name, f"{name} is too large"),
             f"the limit is {most}",
         )
-    elif name.endswith("align") and value.bit_count() != 1:
+    elif (
+        name.endswith(("align", "descriptor_stride", "rate_xqcom", "rate_yqcom"))
+        and value.bit_count() != 1
+    ):
         ctx.error(Code.LAYOUT, node, name, "must be a power of 2")
     else:
         return value
@@ -151,7 +158,8 @@ def _range(ctx: Context, name: str) -> tuple[int, int]:
             "xyz".index(name[-1])
         ]
     if name.startswith("max_") and ctx.dialect.stage is Stage.MESH:
-        return 0, limit(f"gl_MaxMeshOutput{name[4:].title()}EXT", ctx.dialect)
+        vendor = "NV" if "GL_NV_mesh_shader" in ctx.dialect.extensions else "EXT"
+        return 0, limit(f"gl_MaxMeshOutput{name[4:].title()}{vendor}", ctx.dialect)
     least, most = _RANGES.get(name, (0, 2**31 - 1))
     return least, limit(most, ctx.dialect) if isinstance(most, str) else most
 

@@ -7,12 +7,24 @@ from typing import Any
 from shaderlens.builtins.variables import limit
 from shaderlens.check.context import Context
 from shaderlens.diagnostics.codes import Code
+from shaderlens.diagnostics.diagnostic import first_that_applies
 from shaderlens.languages.glsl import features, state
 from shaderlens.languages.glsl.layout_names import glslang_token, layout_name
 from shaderlens.languages.glsl.qualifiers import Written
 from shaderlens.model.program import is_handle
 from shaderlens.model.symbols import Variable
-from shaderlens.model.types import ERROR, Category, Kind, Opaque, element_count, is_block, kind_of
+from shaderlens.model.types import (
+    ERROR,
+    FLOAT,
+    HALF,
+    Category,
+    Kind,
+    Opaque,
+    dimensions,
+    element_count,
+    is_block,
+    kind_of,
+)
 from shaderlens.source.text import Located
 
 _ATOMIC_FORMATS = ("r32f", "r32i", "r32ui")
@@ -47,10 +59,18 @@ _LOGGED = {
     ("record", ""): "'shaderRecordNV' : can only be used with a buffer",
     ("stream", ""): "can only be used on an output",
 }
+_NEEDS = {
+    "descriptor_stride": "descriptor_heap",
+    "bank": "push_constant",
+    "member_offset": "push_constant",
+}
 _ONLY_ON = {
     "origin_upper_left": "gl_FragCoord",
     "pixel_center_integer": "gl_FragCoord",
     "depth": "gl_FragDepth",
+    "override_coverage": "gl_SampleMask",
+    "viewport_relative": "gl_Layer",
+    "secondary_view_offset": "gl_Layer",
 }
 
 
@@ -93,6 +113,8 @@ def check_variable_layout(ctx: Context, variable: Variable) -> None:
         ctx.require(features.DESCRIPTOR_SET, variable)
     if "constant_id" in layout:
         _check_constant_id(ctx, variable)
+    if "format" in layout and not variable.type.has_opaque and storage != "uniform":
+        ctx.error(Code.LAYOUT, variable, layout["format"], "only apply to images")
     if storage in ("uniform", "buffer") and variable.type.base is not ERROR:
         _check_binding(ctx, variable)
         _check_opaque(ctx, variable)
@@ -111,7 +133,13 @@ def _check_binding(ctx: Context, variable: Variable) -> None:
     type, layout = variable.type, variable.qualifiers.layout
     base = type.base
     is_counter = base.name == "atomic_uint"
-    if "push_constant" in layout:
+    for key, needed in _NEEDS.items():
+        if key in layout and needed not in layout:
+            ctx.error(Code.LAYOUT, variable, key, f"must specify '{needed}' to use '{key}'")
+            return
+    if "descriptor_heap" in layout:
+        _check_heap_array(ctx, variable)
+    elif "push_constant" in layout:
         _check_push_constant(ctx, variable)
     elif "record" in layout:
         state.remember(ctx, state.RECORDS, variable)
@@ -143,6 +171,19 @@ def _check_binding(ctx: Context, variable: Variable) -> None:
             ctx.error(Code.RESOURCE_LIMIT, variable, "binding", reason)
 
 
+def _check_heap_array(ctx: Context, variable: Variable) -> None:
+    type, layout = variable.type, variable.qualifiers.layout
+    faults = {
+        "decorated variable could only be declared as an array.": len(dimensions(type)) != 1,
+        "cannot be used with combined image samplers.": isinstance(type.base, Opaque)
+        and type.base.family == "sampler",
+        "cannot be used with set or binding.": layout.keys() & {"set", "binding"},
+        "can only be used on blocks and opaque types.": not is_block(type) and not is_handle(type),
+    }
+    if fault := first_that_applies(faults):
+        ctx.error(Code.LAYOUT, variable, variable.name, f"layout(descriptor_heap) {fault}")
+
+
 def check_counter_binding(ctx: Context, binding: int, at: Located) -> None:
     if binding >= limit("gl_MaxAtomicCounterBindings", ctx.dialect):
         reason = "atomic_uint binding is too large; see gl_MaxAtomicCounterBindings"
@@ -150,7 +191,8 @@ def check_counter_binding(ctx: Context, binding: int, at: Located) -> None:
 
 
 def _check_push_constant(ctx: Context, variable: Variable) -> None:
-    state.remember(ctx, state.PUSH_CONSTANTS, variable)
+    if not features.SEVERAL_PUSH_CONSTANTS.is_in(ctx.dialect):
+        state.remember(ctx, state.PUSH_CONSTANTS, variable)
     for key in ("binding", "set"):
         if key in variable.qualifiers.layout:
             ctx.error(Code.LAYOUT, variable, key, "cannot be used with push_constant")
@@ -188,7 +230,7 @@ def _check_format(ctx: Context, variable: Variable, image: Opaque) -> None:
     if format is None:
         if "writeonly" not in flags:
             ctx.require(features.FORMATLESS_IMAGE, variable)
-    elif image.texel is not _texel_kind(format):
+    elif (FLOAT if image.texel is HALF else image.texel) is not _texel_kind(format):
         reason = f"does not apply to {_TEXEL_NAMES[image.texel.category]} images"
         ctx.error(Code.LAYOUT, variable, format, reason)
     elif (

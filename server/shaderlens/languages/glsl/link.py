@@ -118,7 +118,11 @@ class Linker:
             reason = "Missing entry point: Each stage requires one entry point"
             yield Problem(Code.ENTRY_POINT, 0, 1, self.entry[:-2], reason, lack)
         for key, what in _NEEDED_MODES.get(stage, {}).items():
-            if state.MODE + key not in self._values:
+            is_implied = (
+                key.startswith("out")
+                and "GL_NV_geometry_shader_passthrough" in self._dialect.extensions
+            )
+            if state.MODE + key not in self._values and not is_implied:
                 yield Problem(
                     Code.LINK, 0, 1, "layout", f"At least one shader must specify {what}", lack
                 )

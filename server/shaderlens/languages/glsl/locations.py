@@ -10,7 +10,7 @@ from shaderlens.diagnostics.codes import Code
 from shaderlens.languages.glsl import features, state
 from shaderlens.languages.glsl.qualifiers import AUXILIARY, INTERPOLATION
 from shaderlens.model.memory import location_count
-from shaderlens.model.program import interface_type
+from shaderlens.model.program import LOCATED_STORAGE, interface_type
 from shaderlens.model.symbols import Variable
 from shaderlens.model.types import ERROR, Numeric, Struct, Type, is_block
 from shaderlens.target.feature import Feature
@@ -29,7 +29,7 @@ class _Claim(NamedTuple):
 def check_location(ctx: Context, variable: Variable) -> None:
     storage, _, _, layout = variable.qualifiers
     type = interface_type(variable, ctx.dialect.stage)
-    if storage.startswith(("rayPayload", "callableData", "tileImage")) and "location" in layout:
+    if storage.startswith((*LOCATED_STORAGE.values(), "tileImage")) and "location" in layout:
         key = f"#location {storage[0]} {layout['location']}"
         if ctx.env.get(key):
             reason = f"overlapping use of location {layout['location']}"
@@ -47,7 +47,7 @@ def check_location(ctx: Context, variable: Variable) -> None:
         _require_location_feature(ctx, variable)
     if located:
         for member in located:
-            _claim(ctx, member, member.type)
+            _claim(ctx, member, interface_type(member, None))
     elif "location" in layout:
         _claim(ctx, variable, type)
     elif storage == "uniform":
@@ -55,7 +55,12 @@ def check_location(ctx: Context, variable: Variable) -> None:
         if is_loose and not ctx.dialect.target.assigns_locations and not ctx.dialect.is_vulkan:
             reason = "non-opaque uniform variables need a layout(location=L)"
             ctx.error(Code.LAYOUT, variable, variable.name, reason)
-    elif not ctx.dialect.target.assigns_locations and not ctx.result.has_layout_error():
+    elif not (
+        ctx.dialect.target.assigns_locations
+        or ctx.result.has_layout_error()
+        or variable.intrinsics
+        or "taskNV" in variable.qualifiers.flags
+    ):
         reason = "SPIR-V requires location for user input/output"
         ctx.error(Code.LAYOUT, variable, "location", reason)
 

@@ -12,6 +12,10 @@ _AVAILABLE, _VISIBLE, _VOLATILE = 0x2000, 0x4000, 0x8000
 _ORDERS = _ACQUIRE | _RELEASE | _BOTH
 _STORAGES = 0x40 | 0x100 | 0x800 | 0x1000
 _ANY_ORDER = "gl_SemanticsRelease, gl_SemanticsAcquire, or gl_SemanticsAcquireRelease"
+_ONLY = (
+    "Semantics must be gl_Semantics{} (optionally with gl_Semantics{})"
+    " when used with non-zero storage class semantics"
+).format
 _RELEASES = "gl_SemanticsRelease or gl_SemanticsAcquireRelease"
 _ACQUIRES = "gl_SemanticsAcquire or gl_SemanticsAcquireRelease"
 
@@ -48,6 +52,12 @@ def _faults(name: str, storage: int, semantics: int) -> dict[str, object]:
         ),
         f"Semantics must be {_ANY_ORDER} when used with non-zero storage class semantics": (
             storage and not order
+        ),
+        _ONLY("Release", "MakeAvailable"): (
+            name.endswith("Arrive") and storage and semantics & ~_AVAILABLE != _RELEASE
+        ),
+        _ONLY("Acquire", "MakeVisible"): (
+            name.endswith("Wait") and storage and semantics & ~_VISIBLE != _ACQUIRE
         ),
         f"gl_SemanticsMakeAvailable requires {_RELEASES}": semantics & _AVAILABLE and not releases,
         f"gl_SemanticsMakeVisible requires {_ACQUIRES}": semantics & _VISIBLE and not acquires,

@@ -17,8 +17,8 @@ IN_MEMORY = ("uniform", "buffer", "shared")
 def place_members(
     ctx: Context, block: Variable, members: list[Variable], has_offsets: bool
 ) -> None:
-    storage, _, _, layout = block.qualifiers
-    if storage in IN_MEMORY:
+    layout = block.qualifiers.layout
+    if "packing" in layout:
         _check_offsets(ctx, members, Rules(layout["packing"]), has_offsets)
         return
     if "xfb_offset" in layout:
@@ -40,7 +40,7 @@ def place_members(
     for member in members:
         own = {"location": location, **member.qualifiers.layout}
         member.qualifiers = member.qualifiers._replace(layout=own)
-        location = own["location"] + location_count(member.type)
+        location = own["location"] + location_count(interface_type(member, None))
 
 
 def _check_offsets(ctx: Context, members: list[Variable], rules: Rules, are_shown: bool) -> None:

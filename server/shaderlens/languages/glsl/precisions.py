@@ -14,6 +14,7 @@ _ES_DEFAULTS = {
     "sampler2D": LOWP,
     "samplerCube": LOWP,
     "samplerExternalOES": LOWP,
+    "__samplerExternal2DY2YEXT": LOWP,
     "atomic_uint": HIGHP,
 }
 

@@ -16,13 +16,13 @@ from shaderlens.syntax import nodes as syntax
 _WORDS_BY_KIND = {
     "precise": "precise",
     "invariant": "invariant",
-    "interpolation": "flat smooth noperspective",
+    "interpolation": "flat smooth noperspective __explicitInterpAMD",
     "auxiliary": "centroid patch sample",
-    "arraying": "perprimitiveEXT pervertexEXT pervertexNV",
+    "arraying": "perprimitiveEXT perprimitiveNV pervertexEXT pervertexNV perviewNV taskNV",
     "nonuniform": "nonuniformEXT",
     "storage": (
         "const in out inout attribute varying uniform buffer shared taskPayloadSharedEXT"
-        " tileImageEXT spirv_storage_class "
+        " tileImageEXT resourceheap samplerheap spirv_storage_class "
     )
     + " ".join(features.RAY_STORAGE),
     "precision": "lowp mediump highp",
@@ -144,4 +144,4 @@ def _add(ctx: Context, written: Written, word: syntax.Word, kind: str) -> None:
             written.layout[key] = value
             written.layout_words[key] = name
     elif kind != "intrinsic":
-        written.flags |= {word.text}
+        written.flags |= {word.text.replace("perprimitiveNV", "perprimitiveEXT")}

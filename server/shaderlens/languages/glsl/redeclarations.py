@@ -22,6 +22,7 @@ _SIZE_LIMITS = {
 _COLORS = re.compile("gl_(Front|Back)?(Secondary)?Color")
 _FRAGMENT_SETTINGS = ("gl_FragCoord", "gl_FragDepth", "gl_FragDepthEXT")
 _SEPARABLE = ("gl_Position", "gl_PointSize", "gl_ClipVertex", "gl_FogFragCoord")
+_MICROMAP_SWITCH = "gl_EnableOpacityMicromapEXT"
 _LEGACY_BLOCK = "gl_PerFragment"
 
 
@@ -47,8 +48,10 @@ def redeclare(ctx: Context, new: Variable) -> Variable | None:
 
 def _may_redeclare(ctx: Context, old: Variable) -> bool:
     dialect = ctx.dialect
-    if old.name == "gl_FragStencilRefARB" or "Indices" in old.name:
+    if old.name in ("gl_FragStencilRefARB", _MICROMAP_SWITCH) or "Indices" in old.name:
         return True
+    if old.name == "gl_Layer":
+        return "GL_NV_viewport_array2" in dialect.extensions
     if old.name in _SEPARABLE:
         return "GL_ARB_separate_shader_objects" in dialect.extensions and dialect.version <= 140
     if old.name in _FRAGMENT_SETTINGS or _COLORS.fullmatch(old.name):
@@ -67,6 +70,8 @@ def _may_redeclare(ctx: Context, old: Variable) -> bool:
 def _builtin(ctx: Context, old: Variable, new: Variable) -> Variable:
     name, (storage, _, flags, layout) = old.name, new.qualifiers
     is_first = not ctx.env.get(name)
+    if name == _MICROMAP_SWITCH:
+        return _micromap_switch(ctx, old, new)
     if storage != old.qualifiers.storage or flags & (MEMORY | AUXILIARY):
         reason = f"cannot change storage, memory, or auxiliary qualification of {name}"
         ctx.error(Code.REDECLARATION, new, "redeclaration", reason)
@@ -87,6 +92,22 @@ def _builtin(ctx: Context, old: Variable, new: Variable) -> Variable:
     if "depth" in layout:
         state.set_mode(ctx, "out", "depth", layout["depth"])
     return _requalified(ctx, old, new)
+
+
+def _micromap_switch(ctx: Context, old: Variable, new: Variable) -> Variable:
+    specialized = f"'layout(constant_id = N) {old.name};' {old.name}"
+    if "constant_id" in new.qualifiers.layout:
+        reason = f"cannot restate the type or specify a value with constant_id; use {specialized}"
+    elif new.type is not old.type or not new.value:
+        reason = (
+            f"can only be redeclared as 'const bool {old.name} = <true|false>;' or {specialized}"
+        )
+    else:
+        switch = old.redeclared(old.type, old.qualifiers, new)
+        switch.value = new.value
+        return switch
+    ctx.error(Code.REDECLARATION, new, "redeclaration", reason)
+    return old
 
 
 def _requalified(ctx: Context, old: Variable, new: Variable) -> Variable:
@@ -111,7 +132,8 @@ def redeclare_block(ctx: Context, block: Variable, at: Located) -> list[Variable
     base, storage = block.type.base, block.qualifiers.storage
     assert isinstance(base, Struct)
     ctx.require(features.BLOCK_REDECLARATION, at)
-    old = names.find(ctx, block.name) if block.name else None
+    is_passed = "passthrough" in block.qualifiers.layout and not block.name
+    old = names.find(ctx, "gl_in" if is_passed else block.name) if block.name or is_passed else None
     originals = {each.name: each for each in _original_members(ctx, base.name, storage, old)}
     if not originals or (block.name and not old):
         reason = (
@@ -127,7 +149,7 @@ def redeclare_block(ctx: Context, block: Variable, at: Located) -> list[Variable
         ctx.error(Code.REDECLARATION, at, base.name, reason)
         return []
     ctx.env.set(key, True)
-    members = []
+    members, order = [], list(originals)
     for member in base.members:
         if member.name in originals:
             members.append(_requalified(ctx, originals.pop(member.name), member))
@@ -135,7 +157,9 @@ def redeclare_block(ctx: Context, block: Variable, at: Located) -> list[Variable
             reason = "block redeclaration has extra members"
             ctx.error(Code.REDECLARATION, at, base.name, reason, f"one is `{member.name}`")
     if old:
-        type = Array(Struct(base.name, members, is_block=True), block.type.length)
+        members.sort(key=lambda member: order.index(member.name))
+        struct = Struct(base.name, members, is_block=True)
+        type = struct if is_passed else Array(struct, block.type.length)
         return [old.redeclared(type, block.qualifiers._replace(flags=old.qualifiers.flags), block)]
     state.set_mode(ctx, storage, base.name, tuple(member.name for member in members))
     for name in originals:

@@ -14,8 +14,9 @@ from shaderlens.languages.glsl.names import check_point_size
 from shaderlens.languages.glsl.redeclarations import check_builtin_size
 from shaderlens.languages.glsl.specifiers import require_arithmetic
 from shaderlens.model import nodes
+from shaderlens.model.extension_types import BufferType
 from shaderlens.model.nodes import Expression
-from shaderlens.model.program import is_per_vertex, is_runtime_sized
+from shaderlens.model.program import HEAPS, is_in_heap, is_per_vertex, is_runtime_sized
 from shaderlens.model.symbols import Variable
 from shaderlens.model.types import (
     INT64,
@@ -57,7 +58,7 @@ def _operation(ctx: Context, node: nodes.Operation) -> None:
             feature._replace(name=f"{symbol}=") if isinstance(node, nodes.Assign) else feature,
             node.mark or node,
         )
-    elif type.has_opaque or type.has_array or isinstance(type, Pointer):
+    elif type.has_opaque or type.has_array or isinstance(type, Pointer | Opaque):
         _whole_object(ctx, node, left, symbol or "=")
     if type.has_small and (symbol or not isinstance(type, Numeric)):
         require_arithmetic(ctx, type, node, symbol or "=")
@@ -65,9 +66,11 @@ def _operation(ctx: Context, node: nodes.Operation) -> None:
 
 def _whole_object(ctx: Context, node: Expression, operand: Expression, symbol: str) -> None:
     type = operand.type
-    if type.has_opaque:
+    if type.has_opaque and not features.BINDLESS_HANDLES.is_in(ctx.dialect):
         reason = "can't use with samplers or structs containing samplers"
         ctx.error(Code.OPERANDS, node, symbol, reason)
+    elif isinstance(type, Opaque) and type.family == "query":
+        ctx.error(Code.OPERANDS, node, symbol, f"can't use with {type}")
     elif isinstance(type, Pointer):
         if symbol in ("==", "!="):
             ctx.error(Code.OPERANDS, node, symbol, "can't use with reference types")
@@ -109,6 +112,19 @@ def _write(ctx: Context, target: Expression) -> None:
     elif root and "record" in (root.block or root).qualifiers.layout:
         reason = f'l-value required "{root.name}" (can\'t modify a shaderrecordnv qualified buffer)'
         ctx.error(Code.NOT_WRITABLE, target, "assign", reason)
+    elif root and root.qualifiers.storage in HEAPS:
+        buffers = (
+            each.type.block
+            for each in access_path(target)[:-1]
+            if isinstance(each.type, BufferType)
+        )
+        if not any(each.qualifiers.storage == "buffer" for each in buffers):
+            ctx.error(
+                Code.NOT_WRITABLE,
+                target,
+                "assign",
+                f'l-value required "{root.name}" (can\'t modify a heap)',
+            )
     if root is None or root.qualifiers.storage != "out":
         return
     if (
@@ -168,6 +184,8 @@ def _index(ctx: Context, node: nodes.Index) -> None:
 
 
 def _index_unsized(ctx: Context, array: Expression, root: Variable, position: Expression) -> None:
+    if is_in_heap(root):
+        return
     if array.type.has_opaque or (
         is_block(array.type) and root.qualifiers.storage in ("uniform", "buffer")
     ):

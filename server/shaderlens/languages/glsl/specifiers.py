@@ -44,6 +44,8 @@ def resolve_type(ctx: Context, node: syntax.TypeName, is_parameter: bool = False
     base = node.base
     if isinstance(base, syntax.Word):
         type = _named(ctx, base)
+    elif isinstance(base, syntax.Block):
+        type = _inline_block(ctx, base)
     else:
         type = (
             _struct(ctx, base) if isinstance(base, syntax.Struct) else templates.resolve(ctx, base)
@@ -53,6 +55,13 @@ def resolve_type(ctx: Context, node: syntax.TypeName, is_parameter: bool = False
             ctx.require(features.ARRAY_OBJECTS._replace(name="arrayed type"), node)
         return with_sizes(ctx, type, node.sizes)
     return type
+
+
+def _inline_block(ctx: Context, node: syntax.Block) -> Type:
+    if not ctx.require(features.INLINE_BLOCK, node.name):
+        return ERROR
+    ctx.check(node)
+    return _named(ctx, node.name)
 
 
 def _named(ctx: Context, word: syntax.Word) -> Type:

@@ -48,6 +48,8 @@ def vertex_count(dialect: Dialect, array: Variable, get: Callable[[str], Any]) -
     storage, _, flags, _ = array.qualifiers
     if dialect.stage is Stage.GEOMETRY:
         return PRIMITIVE_SIZES.get(get("in primitive"), 0)
+    if array.name == "gl_PrimitiveIndicesNV":
+        return (get("out max_primitives") or 0) * PRIMITIVE_SIZES.get(get("out primitive"), 0)
     if dialect.stage is Stage.MESH:
         is_per_primitive = "perprimitiveEXT" in flags or "Indices" in array.name
         return get("out max_primitives" if is_per_primitive else "out max_vertices") or 0

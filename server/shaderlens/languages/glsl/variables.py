@@ -18,10 +18,10 @@ from shaderlens.languages.glsl.specifiers import (
     resolve_type,
 )
 from shaderlens.languages.glsl.transform_feedback import capture, output_defaults
-from shaderlens.languages.glsl.vertex_arrays import check_per_vertex
+from shaderlens.languages.glsl.vertex_arrays import check_per_vertex, size_views
 from shaderlens.model import nodes
 from shaderlens.model.descriptions import basic_name
-from shaderlens.model.program import is_loose_uniform, is_per_vertex
+from shaderlens.model.program import is_in_heap, is_loose_uniform, is_per_vertex
 from shaderlens.model.symbols import Qualifiers, Storage, Variable
 from shaderlens.model.types import (
     ERROR,
@@ -73,7 +73,8 @@ def storage_of(ctx: Context, written: Written) -> Storage:
         ctx.require(features.STAGE_INTERFACE[word.text], word)
     # With no stage, a varying may be written to.
     varying = "in" if ctx.dialect.stage is Stage.FRAGMENT else "out"
-    return {"attribute": "in", "varying": varying}.get(word.text, word.text.replace("NV", "EXT"))
+    same = word.text if word.text.startswith("hitObject") else word.text.replace("NV", "EXT")
+    return {"attribute": "in", "varying": varying}.get(word.text, same)
 
 
 def _check_memory_qualifiers(ctx: Context, written: Written, type: Type, storage: str) -> None:
@@ -96,6 +97,8 @@ def _declare(
     name = declarator.name
     variable = Variable(name.text, declared_type(ctx, base, declarator), qualifiers, name)
     variable.intrinsics = written.intrinsics
+    if "perviewNV" in qualifiers.flags:
+        size_views(ctx, variable, depth=1)
     initializer = initialize(ctx, variable, declarator.value) if declarator.value else None
     if initializer is None and qualifiers.storage == "const":
         reason = "variables with qualifier 'const' must be initialized"
@@ -129,16 +132,22 @@ def _check(ctx: Context, variable: Variable) -> None:
         not ctx.dialect.is_es
         or (type.has_opaque and features.RUNTIME_DESCRIPTORS.is_in(ctx.dialect))
         or variable.is_builtin
+        or is_in_heap(variable)
         or is_per_vertex(variable, ctx.dialect.stage)
     )
     require_sizes(ctx, type, variable, outer_too=not may_be_open or type.base.name == "atomic_uint")
     if "nonuniformEXT" in variable.qualifiers.flags and storage not in ("in", "local", "global"):
         reason = "for non-parameter, can only apply to 'in' or no storage qualifier"
         ctx.error(Code.QUALIFIER, variable, "nonuniformEXT", reason)
-    if type.base.name == "rayQueryEXT" and storage not in ("local", "global"):
-        reason = "ray queries can only be declared with no storage qualifier"
-        ctx.error(Code.TYPE, variable, "rayQueryEXT", reason)
-    elif type.has_opaque and storage not in ("uniform", "tileImageEXT"):
+    if queries := [
+        each for each in type.leaves if isinstance(each, Opaque) and each.family == "query"
+    ]:
+        _check_query(ctx, variable, queries[0])
+    elif (
+        type.has_opaque
+        and storage not in ("uniform", "tileImageEXT")
+        and not features.BINDLESS_HANDLES.is_in(ctx.dialect)
+    ):
         reason = "sampler/image types can only be used in uniform variables or function parameters"
         if isinstance(type.base, Struct):
             reason = "non-uniform struct contains a sampler or image"
@@ -155,6 +164,22 @@ def _check(ctx: Context, variable: Variable) -> None:
     else:
         check_invariant(ctx, variable, variable)
     check_global(ctx, variable)
+
+
+def _check_query(ctx: Context, variable: Variable, query: Type) -> None:
+    base = variable.type.base
+    if base is not query and query.name != "rayQueryEXT":
+        ctx.error(
+            Code.TYPE,
+            variable,
+            base.name,
+            f"struct is not allowed to contain {query}: {variable.name}",
+        )
+    elif variable.qualifiers.storage not in ("local", "global"):
+        reason = (
+            f"{query} can only be declared in global or function scope with no storage qualifier"
+        )
+        ctx.error(Code.TYPE, variable, query.name, f"{reason}: {variable.name}")
 
 
 def check_global(ctx: Context, variable: Variable) -> None:

@@ -20,7 +20,7 @@ _PRECISION_WORD = re.compile(rf"{_COMMENT}|\b(lowp|mediump|highp)\b")
 _VULKAN_MACRO = re.compile(r"#[ \t]*(?:if|elif).*\bVULKAN\b")
 _VULKAN_ONLY = re.compile(
     r"""gl_(?:Vertex|Instance)Index\b | push_constant\b | input_attachment_index\b
-    | GL_EXT_(?:ray_|buffer_reference|samplerless) | GL_NV_ray_tracing
+    | GL_EXT_(?:ray_|buffer_reference|samplerless|descriptor_heap) | GL_NV_ray_tracing
     | layout\s*\((?:[^()]*,)?\s*set\s*=
     | uniform\s+(?:\w+\s+)?(?:[iu]?texture(?:[123]D|Cube|Buffer)\w*|sampler|samplerShadow)\s+\w""",
     re.VERBOSE,

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from shaderlens.builtins.variables import limit
 from shaderlens.check.context import Context
 from shaderlens.diagnostics.codes import Code
 from shaderlens.languages.glsl import state
 from shaderlens.model.program import is_per_vertex
 from shaderlens.model.symbols import Variable
-from shaderlens.model.types import Array
+from shaderlens.model.types import Array, dimensions
 from shaderlens.source.text import Located
 from shaderlens.target.stage import Stage
 
@@ -53,3 +54,16 @@ def _check_vertex_count(ctx: Context, array: Variable, at: Located) -> None:
         ctx.error(Code.ARRAY_SIZE, at, "[]", reason)
         return
     ctx.error(Code.ARRAY_SIZE, at, token, f"{what} {array.name}")
+
+
+def size_views(ctx: Context, variable: Variable, depth: int) -> None:
+    """Gives its size to the dimension of a `perviewNV` output that runs over the views."""
+    arrays, count = dimensions(variable.type), limit("gl_MaxMeshViewCountNV", ctx.dialect)
+    if len(arrays) <= depth:
+        ctx.error(Code.ARRAY_SIZE, variable, "perviewNV", "requires a view array dimension")
+    elif arrays[depth].length not in (0, count):
+        reason = "mesh view output array size must be gl_MaxMeshViewCountNV or implicitly sized"
+        ctx.error(Code.ARRAY_SIZE, variable, "[]", reason)
+    else:
+        views = Array(arrays[depth].element, count)
+        variable.type = Array(views, arrays[0].length) if depth else views

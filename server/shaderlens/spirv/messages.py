@@ -1,0 +1,48 @@
+"""Built-in functions that send text to the host."""
+
+from __future__ import annotations
+
+import struct
+
+from shaderlens.model.memory import Rules, round_up
+from shaderlens.model.nodes import Call, Expression
+from shaderlens.model.symbols import Qualifiers, Variable
+from shaderlens.model.types import INT8, VOID, Array, Struct, numeric
+from shaderlens.spirv.builder import Builder
+from shaderlens.spirv.module import MAX_WORDS, Id
+from shaderlens.spirv.refusal import UnsupportedError
+from shaderlens.spirv.types import PLAIN, Form
+
+_PACKED = Form(Rules("scalar"))
+
+
+def text_of(literal: Expression) -> str:
+    if len(literal.label) > MAX_WORDS:
+        raise UnsupportedError("so long a string")
+    return literal.label.encode().decode("unicode_escape", "replace").partition("\0")[0]
+
+
+def debug_print(b: Builder, node: Call, _: list[str]) -> Id:
+    b.module.require_extension("SPV_KHR_non_semantic_info")
+    library = b.module.imported("NonSemantic.DebugPrintf")
+    return b.op("OpExtInst", VOID, library, 1, *(b.value(each) for each in node.operands))
+
+
+def abort(b: Builder, node: Call, _: list[str]) -> Id:
+    """The message is a structure of the format's bytes and then the arguments."""
+    data = text_of(node.operands[0]).encode() if node.operands else b""
+    data = data.ljust(round_up(len(data) + 1, 4), b"\0")
+    text, values = Array(numeric(INT8), len(data)), node.operands[1:]
+    types = [text, *(each.type for each in values)]
+    message = Struct(
+        "abortMessage",
+        [Variable(f"m{at}", each, Qualifiers("local")) for at, each in enumerate(types)],
+    )
+    b.types.require_arithmetic(text)
+    for form in (PLAIN, _PACKED):
+        b.module.decorate(b.types.of(text, form), "UTFEncodedKHR")
+    words = (word for (word,) in struct.iter_unpack("<I", data))
+    constant = b.module.shared("OpConstantDataKHR", b.types.of(text), *words)
+    value = b.compose(message, [constant, *map(b.value, values)])
+    b.terminate("OpAbortKHR", b.types.of(message, _PACKED), value)
+    return Id(0)
