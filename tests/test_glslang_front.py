@@ -109,7 +109,9 @@ def test_linking_files_of_one_stage(other, message, capsys):
 def test_an_input_must_have_the_type_of_the_output_before_it(capsys):
     write(b_frag="#version 450\nlayout(location = 0) in vec3 uv; void main() {}")
     assert main(["-V", "a.vert", "b.frag"]) == 3
-    assert "Linking vertex and fragment stages: Types must match: uv" in capsys.readouterr().err
+    assert (
+        "Linking vertex and fragment stages: Types must match:\n    uv" in capsys.readouterr().err
+    )
     assert list(Path().glob("*.spv")) == []
 
 

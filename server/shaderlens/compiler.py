@@ -3,16 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 from shaderlens.analysis.result import Analysis
+from shaderlens.analysis.stage import LinkedStage
+from shaderlens.analysis.units import link_errors, stages_of
 from shaderlens.diagnostics.codes import Code
-from shaderlens.diagnostics.diagnostic import Diagnostic, ProblemError, has_errors
+from shaderlens.diagnostics.diagnostic import Diagnostic, Problem, ProblemError, has_errors
 from shaderlens.source.text import Span
 from shaderlens.spirv.emitter import emit
 from shaderlens.spirv.module import Module
+from shaderlens.spirv.pipeline import pipeline_of
 from shaderlens.spirv.settings import Settings
 from shaderlens.spirv.writers import to_binary, to_text
+from shaderlens.target.features import LINE_NAMES_NEXT_LINE
+from shaderlens.target.stage import Stage
 
 
 class Compiled(NamedTuple):
@@ -21,29 +27,60 @@ class Compiled(NamedTuple):
     diagnostics: list[Diagnostic]
 
 
-def module_of(units: list[Analysis], settings: Settings) -> tuple[Module | None, list[Diagnostic]]:
-    """The units are those of one stage, and they link."""
-    first = units[0]
-    source_map = first.preprocessed.map
-    try:
-        if len(units) > 1:
-            raise ProblemError(
-                Code.UNSUPPORTED, 0, 1, "SPIR-V", "cannot compile several files of one stage"
+def modules_of(
+    units: list[Analysis], settings: Callable[[Stage], Settings]
+) -> tuple[dict[Stage, Module], list[Diagnostic]]:
+    """For files that link. There are no modules unless every stage has one."""
+    stages = {stage: LinkedStage(group) for stage, group in stages_of(units).items()}
+    programs = {stage: linked.program() for stage, linked in stages.items()}
+    target = units[0].options.target or max(
+        (each.inferred_target() for each in units), key=lambda each: each.spirv_version
+    )
+    modules = {}
+    for stage, linked in stages.items():
+        try:
+            own = settings(stage)
+            pipeline = pipeline_of(list(programs.values()), target.is_vulkan, own.binding_shifts)
+            modules[stage] = emit(
+                programs[stage], target, own._replace(pipeline=pipeline), linked.span
             )
-        target = first.options.target or first.inferred_target()
-        return emit(
-            first.program(), target, settings, lambda offset: source_map.span(offset, offset + 1)[0]
-        ), []
-    except ProblemError as error:
-        return None, [source_map.place(error.problem, 0)]
+        except ProblemError as error:
+            return {}, [linked.place(error.problem)]
+    return modules, []
 
 
-def _spirv(analysis: Analysis, write: Callable[[Module], str | bytes]) -> Compiled:
-    diagnostics = analysis.diagnosis.complete(is_whole=True)
+def compile_modules(
+    units: list[Analysis], settings: Settings
+) -> tuple[dict[Stage, Module], list[Diagnostic]]:
+    """Checks, links and compiles the files of one program."""
+    if len(units) == 1:
+        diagnostics = units[0].diagnosis.complete(is_whole=True)
+    else:
+        diagnostics = [each for unit in units for each in unit.diagnosis.unlinked()]
+        faults = [] if has_errors(diagnostics) else link_errors(units, checks_interfaces=True)
+        problems = (Problem(Code.LINK, 0, 1, "", " ".join(each.split())) for each in faults)
+        diagnostics += [units[-1].preprocessed.map.place(each, 0) for each in problems]
+    for unit in units:
+        if not unit.dialect.stage and not has_errors(diagnostics):
+            reason = "cannot compile a shader whose stage is not known; name the file like `x.frag`"
+            diagnostics.append(
+                unit.preprocessed.map.place(Problem(Code.UNSUPPORTED, 0, 1, "SPIR-V", reason), 0)
+            )
     if has_errors(diagnostics):
-        return Compiled(None, diagnostics)
-    module, refusals = module_of([analysis], Settings())
-    return Compiled(write(module) if module else None, diagnostics + refusals)
+        return {}, diagnostics
+    modules, refusals = modules_of(units, lambda _: settings)
+    return modules, diagnostics + refusals
+
+
+def _from_module(form: str, analysis: Analysis) -> Compiled:
+    modules, diagnostics = compile_modules([analysis], Settings())
+    return Compiled(next(map(WRITERS[form], modules.values()), None), diagnostics)
+
+
+def _reflection(module: Module) -> str:
+    from shaderlens.spirv.reflection import to_json
+
+    return to_json(module)
 
 
 def tree_text(analysis: Analysis, spell: Callable[[Span], str]) -> str:
@@ -64,19 +101,32 @@ def _tree(analysis: Analysis) -> Compiled:
 
 
 def _preprocessed(analysis: Analysis) -> Compiled:
-    output = analysis.preprocessed
+    names_next_line = LINE_NAMES_NEXT_LINE.is_in(analysis.dialect)
     return Compiled(
-        "\n".join(map(str.rstrip, output.text.split("\n"))), analysis.diagnosis.of_preprocessor()
+        analysis.preprocessed.printed(names_next_line), analysis.diagnosis.of_preprocessor()
     )
 
 
+WRITERS: dict[str, Callable[[Module], str | bytes]] = {
+    "spirv": to_binary,
+    "spirv-asm": to_text,
+    "reflection": _reflection,
+}
 FORMS: dict[str, Callable[[Analysis], Compiled]] = {
-    "spirv": lambda analysis: _spirv(analysis, to_binary),
-    "spirv-asm": lambda analysis: _spirv(analysis, to_text),
+    **{form: partial(_from_module, form) for form in WRITERS},
     "ast": _tree,
     "preprocessed": _preprocessed,
 }
 
 
-def binary_path(source_path: str) -> str:
-    return f"{source_path}.spv"
+_SUFFIXES = {
+    "spirv": ".spv",
+    "spirv-asm": ".spvasm",
+    "reflection": ".json",
+    "ast": ".ast",
+    "preprocessed": ".i",
+}
+
+
+def output_path(source_path: str, form: str) -> str:
+    return source_path + _SUFFIXES[form]

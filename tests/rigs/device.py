@@ -1,8 +1,10 @@
-"""Running a compute shader on lavapipe, Mesa's Vulkan driver for the CPU."""
+"""Running shaders on lavapipe, Mesa's Vulkan driver for the CPU."""
 
 import ctypes
+import math
 import os
 import shutil
+from array import array
 from functools import cache
 from pathlib import Path
 
@@ -10,6 +12,7 @@ import pytest
 
 from rigs.tools import validate
 
+CORNERS = array("f", [-1, -1, 3, -1, -1, 3]).tobytes()
 _TEN_SECONDS = 10**10
 
 
@@ -28,62 +31,225 @@ def _open():
     instance = vk.vkCreateInstance(vk.VkInstanceCreateInfo(pApplicationInfo=application), None)
     physical = vk.vkEnumeratePhysicalDevices(instance)[0]
     queues = [vk.VkDeviceQueueCreateInfo(queueCount=1, pQueuePriorities=[1.0])]
-    return vk, vk.vkCreateDevice(physical, vk.VkDeviceCreateInfo(pQueueCreateInfos=queues), None)
+    rendering = vk.VkPhysicalDeviceVulkan13Features(dynamicRendering=True)
+    info = vk.VkDeviceCreateInfo(pNext=rendering, pQueueCreateInfos=queues)
+    return vk, vk.vkCreateDevice(physical, info, None)
 
 
-def run(binary, data, environment="vulkan1.0"):
-    """Runs one workgroup with `data` as the buffer at binding 0, and returns that buffer."""
-    validate(binary, environment)  # The driver runs an invalid module without complaint.
-    vk, device = _open() or pytest.skip("lavapipe is not installed")
-    size, storage = len(data), vk.VK_DESCRIPTOR_TYPE_STORAGE_BUFFER
-    usage = vk.VK_BUFFER_USAGE_STORAGE_BUFFER_BIT
-    buffer = vk.vkCreateBuffer(device, vk.VkBufferCreateInfo(size=size, usage=usage), None)
-    memory = vk.vkAllocateMemory(device, vk.VkMemoryAllocateInfo(allocationSize=size), None)
-    vk.vkBindBufferMemory(device, buffer, memory, 0)
-    mapped = vk.vkMapMemory(device, memory, 0, size, 0)
-    mapped[:] = data
+class _Job:
+    """One command buffer, and the resources of its descriptor set 0."""
 
-    compute = vk.VK_SHADER_STAGE_COMPUTE_BIT
-    binding = vk.VkDescriptorSetLayoutBinding(0, storage, 1, compute)
-    info = vk.VkDescriptorSetLayoutCreateInfo(pBindings=[binding])
-    layouts = [vk.vkCreateDescriptorSetLayout(device, info, None)]
-    info = vk.VkDescriptorPoolCreateInfo(
-        maxSets=1, pPoolSizes=[vk.VkDescriptorPoolSize(storage, 1)]
-    )
-    pool = vk.vkCreateDescriptorPool(device, info, None)
-    info = vk.VkDescriptorSetAllocateInfo(descriptorPool=pool, pSetLayouts=layouts)
-    sets = vk.vkAllocateDescriptorSets(device, info)
-    whole = [vk.VkDescriptorBufferInfo(buffer, 0, size)]
-    write = vk.VkWriteDescriptorSet(
-        dstSet=sets[0], descriptorCount=1, descriptorType=storage, pBufferInfo=whole
-    )
-    vk.vkUpdateDescriptorSets(device, 1, [write], 0, None)
+    def __init__(self):
+        vk, device = self.vk, self.device = _open() or pytest.skip("lavapipe is not installed")
+        self._pool = vk.vkCreateCommandPool(device, vk.VkCommandPoolCreateInfo(), None)
+        info = vk.VkCommandBufferAllocateInfo(commandPool=self._pool, commandBufferCount=1)
+        self.commands = vk.vkAllocateCommandBuffers(device, info)[0]
+        vk.vkBeginCommandBuffer(self.commands, vk.VkCommandBufferBeginInfo())
+        self._writes = []
 
-    info = vk.VkShaderModuleCreateInfo(codeSize=len(binary), pCode=binary)
-    module = vk.vkCreateShaderModule(device, info, None)
-    stage = vk.VkPipelineShaderStageCreateInfo(stage=compute, module=module, pName="main")
-    layout = vk.vkCreatePipelineLayout(
-        device, vk.VkPipelineLayoutCreateInfo(pSetLayouts=layouts), None
-    )
-    info = vk.VkComputePipelineCreateInfo(stage=stage, layout=layout)
-    pipeline = vk.vkCreateComputePipelines(device, None, 1, [info], None)[0]
-    _dispatch(vk, device, pipeline, layout, sets)
-    vk.vkDestroyPipeline(device, pipeline, None)
+    def _memory(self, size):
+        return self.vk.vkAllocateMemory(
+            self.device, self.vk.VkMemoryAllocateInfo(allocationSize=size), None
+        )
+
+    def buffer(self, data, binding=None, descriptor="storage_buffer"):
+        vk, size = self.vk, len(data)
+        buffer = vk.vkCreateBuffer(self.device, vk.VkBufferCreateInfo(size=size, usage=0xFF), None)
+        memory = self._memory(size)
+        vk.vkBindBufferMemory(self.device, buffer, memory, 0)
+        mapped = vk.vkMapMemory(self.device, memory, 0, size, 0)
+        mapped[:] = data
+        if binding is not None:
+            self._writes.append(
+                (binding, descriptor, {"pBufferInfo": [vk.VkDescriptorBufferInfo(buffer, 0, size)]})
+            )
+        return buffer, mapped
+
+    def image(self, size):
+        """A square of floats. The driver keeps no layouts, so none is changed."""
+        vk, format = self.vk, self.vk.VK_FORMAT_R32G32B32A32_SFLOAT
+        extent = vk.VkExtent3D(size, size, 1)
+        info = vk.VkImageCreateInfo(
+            imageType=vk.VK_IMAGE_TYPE_2D,
+            format=format,
+            extent=extent,
+            mipLevels=1,
+            arrayLayers=1,
+            samples=1,
+            usage=0x1F,
+        )
+        image = vk.vkCreateImage(self.device, info, None)
+        vk.vkBindImageMemory(
+            self.device,
+            image,
+            self._memory(vk.vkGetImageMemoryRequirements(self.device, image).size),
+            0,
+        )
+        whole = vk.VkImageSubresourceRange(1, 0, 1, 0, 1)
+        info = vk.VkImageViewCreateInfo(
+            image=image, viewType=vk.VK_IMAGE_VIEW_TYPE_2D, format=format, subresourceRange=whole
+        )
+        copy = vk.VkBufferImageCopy(
+            imageSubresource=vk.VkImageSubresourceLayers(1, 0, 0, 1), imageExtent=extent
+        )
+        return image, vk.vkCreateImageView(self.device, info, None), [copy]
+
+    def texture(self, texels, binding, descriptor, count):
+        """Linear filtering, and repeated at the edges."""
+        vk, general = self.vk, self.vk.VK_IMAGE_LAYOUT_GENERAL
+        image, view, copy = self.image(math.isqrt(len(texels) // 16))
+        vk.vkCmdCopyBufferToImage(self.commands, self.buffer(texels)[0], image, general, 1, copy)
+        sampler = vk.vkCreateSampler(
+            self.device, vk.VkSamplerCreateInfo(magFilter=1, minFilter=1), None
+        )
+        self._writes.append(
+            (
+                binding,
+                descriptor,
+                {"pImageInfo": [vk.VkDescriptorImageInfo(sampler, view, general)] * count},
+            )
+        )
+
+    def bind(self, point):
+        """Gives the pipeline layout."""
+        vk, device = self.vk, self.device
+        kinds = [
+            (at, getattr(vk, f"VK_DESCRIPTOR_TYPE_{name.upper()}"), len(*items.values()), items)
+            for at, name, items in self._writes
+        ]
+        bindings = [
+            vk.VkDescriptorSetLayoutBinding(*each[:3], vk.VK_SHADER_STAGE_ALL) for each in kinds
+        ]
+        layouts = [
+            vk.vkCreateDescriptorSetLayout(
+                device, vk.VkDescriptorSetLayoutCreateInfo(pBindings=bindings or None), None
+            )
+        ]
+        sizes = [vk.VkDescriptorPoolSize(kind, 64) for kind in range(8)]
+        pool = vk.vkCreateDescriptorPool(
+            device, vk.VkDescriptorPoolCreateInfo(maxSets=1, pPoolSizes=sizes), None
+        )
+        sets = vk.vkAllocateDescriptorSets(
+            device, vk.VkDescriptorSetAllocateInfo(descriptorPool=pool, pSetLayouts=layouts)
+        )
+        for at, kind, count, items in kinds:
+            write = vk.VkWriteDescriptorSet(
+                dstSet=sets[0], dstBinding=at, descriptorCount=count, descriptorType=kind, **items
+            )
+            vk.vkUpdateDescriptorSets(device, 1, [write], 0, None)
+        layout = vk.vkCreatePipelineLayout(
+            device, vk.VkPipelineLayoutCreateInfo(pSetLayouts=layouts), None
+        )
+        vk.vkCmdBindDescriptorSets(self.commands, point, layout, 0, 1, sets, 0, None)
+        return layout
+
+    def stage(self, stage, binary, environment):
+        validate(binary, environment)  # The driver runs an invalid module without complaint.
+        vk = self.vk
+        module = vk.vkCreateShaderModule(
+            self.device, vk.VkShaderModuleCreateInfo(codeSize=len(binary), pCode=binary), None
+        )
+        return vk.VkPipelineShaderStageCreateInfo(stage=stage, module=module, pName="main")
+
+    def wait(self):
+        vk, barrier = self.vk, self.vk.VK_PIPELINE_STAGE_ALL_COMMANDS_BIT
+        vk.vkCmdPipelineBarrier(self.commands, barrier, barrier, 0, 0, None, 0, None, 0, None)
+
+    def submit(self, pipeline):
+        vk, device = self.vk, self.device
+        vk.vkEndCommandBuffer(self.commands)
+        fence = vk.vkCreateFence(device, vk.VkFenceCreateInfo(), None)
+        vk.vkQueueSubmit(
+            vk.vkGetDeviceQueue(device, 0, 0),
+            1,
+            [vk.VkSubmitInfo(pCommandBuffers=[self.commands])],
+            fence,
+        )
+        vk.vkWaitForFences(device, 1, [fence], True, _TEN_SECONDS)
+        vk.vkDestroyCommandPool(device, self._pool, None)
+        vk.vkDestroyPipeline(device, pipeline, None)
+
+
+def run(binary, data, environment="vulkan1.0", others=()):
+    """Runs one workgroup with `data` as the buffer at binding 0, and returns that buffer.
+
+    `others` has the descriptor and the bytes for each further binding.
+    """
+    job = _Job()
+    vk, point = job.vk, job.vk.VK_PIPELINE_BIND_POINT_COMPUTE
+    _, mapped = job.buffer(data, 0)
+    for binding, (descriptor, content) in enumerate(others, 1):
+        job.buffer(content, binding, descriptor)
+    stage = job.stage(vk.VK_SHADER_STAGE_COMPUTE_BIT, binary, environment)
+    info = vk.VkComputePipelineCreateInfo(stage=stage, layout=job.bind(point))
+    pipeline = vk.vkCreateComputePipelines(job.device, None, 1, [info], None)[0]
+    vk.vkCmdBindPipeline(job.commands, point, pipeline)
+    vk.vkCmdDispatch(job.commands, 1, 1, 1)
+    job.submit(pipeline)
     return bytes(mapped)
 
 
-def _dispatch(vk, device, pipeline, layout, sets):
-    pool = vk.vkCreateCommandPool(device, vk.VkCommandPoolCreateInfo(), None)
-    info = vk.VkCommandBufferAllocateInfo(commandPool=pool, commandBufferCount=1)
-    commands = vk.vkAllocateCommandBuffers(device, info)[0]
-    point = vk.VK_PIPELINE_BIND_POINT_COMPUTE
-    vk.vkBeginCommandBuffer(commands, vk.VkCommandBufferBeginInfo())
-    vk.vkCmdBindPipeline(commands, point, pipeline)
-    vk.vkCmdBindDescriptorSets(commands, point, layout, 0, 1, sets, 0, None)
-    vk.vkCmdDispatch(commands, 1, 1, 1)
-    vk.vkEndCommandBuffer(commands)
-    fence = vk.vkCreateFence(device, vk.VkFenceCreateInfo(), None)
-    queue = vk.vkGetDeviceQueue(device, 0, 0)
-    vk.vkQueueSubmit(queue, 1, [vk.VkSubmitInfo(pCommandBuffers=[commands])], fence)
-    vk.vkWaitForFences(device, 1, [fence], True, _TEN_SECONDS)
-    vk.vkDestroyCommandPool(device, pool, None)
+def draw(vertex, fragment, size, bindings):
+    """Draws a triangle over a square image, and returns its floats. The corners are at location 0.
+
+    `bindings` has pairs of a binding, as reflection gives it, and its buffer's or texture's bytes.
+    """
+    job = _Job()
+    vk, point, general = (
+        job.vk,
+        job.vk.VK_PIPELINE_BIND_POINT_GRAPHICS,
+        job.vk.VK_IMAGE_LAYOUT_GENERAL,
+    )
+    for each, data in bindings:
+        if each["descriptor"].endswith("buffer"):
+            job.buffer(data, each["binding"], each["descriptor"])
+        else:
+            job.texture(data, each["binding"], each["descriptor"], math.prod(each.get("array", ())))
+    job.wait()
+    image, view, copy = job.image(size)
+    area = vk.VkRect2D(extent=vk.VkExtent2D(size, size))
+    stages = [
+        job.stage(vk.VK_SHADER_STAGE_VERTEX_BIT, vertex, "vulkan1.3"),
+        job.stage(vk.VK_SHADER_STAGE_FRAGMENT_BIT, fragment, "vulkan1.3"),
+    ]
+    corner = vk.VkVertexInputAttributeDescription(format=vk.VK_FORMAT_R32G32_SFLOAT)
+    info = vk.VkGraphicsPipelineCreateInfo(
+        pNext=vk.VkPipelineRenderingCreateInfo(
+            pColorAttachmentFormats=[vk.VK_FORMAT_R32G32B32A32_SFLOAT], colorAttachmentCount=1
+        ),
+        pStages=stages,
+        pVertexInputState=vk.VkPipelineVertexInputStateCreateInfo(
+            pVertexBindingDescriptions=[vk.VkVertexInputBindingDescription(stride=8)],
+            pVertexAttributeDescriptions=[corner],
+        ),
+        pInputAssemblyState=vk.VkPipelineInputAssemblyStateCreateInfo(
+            topology=vk.VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST
+        ),
+        pViewportState=vk.VkPipelineViewportStateCreateInfo(
+            pViewports=[vk.VkViewport(0, 0, size, size, 0, 1)], pScissors=[area]
+        ),
+        pRasterizationState=vk.VkPipelineRasterizationStateCreateInfo(
+            lineWidth=1, frontFace=vk.VK_FRONT_FACE_CLOCKWISE
+        ),
+        pMultisampleState=vk.VkPipelineMultisampleStateCreateInfo(rasterizationSamples=1),
+        pColorBlendState=vk.VkPipelineColorBlendStateCreateInfo(
+            pAttachments=[vk.VkPipelineColorBlendAttachmentState(colorWriteMask=15)]
+        ),
+        layout=job.bind(point),
+    )
+    pipeline = vk.vkCreateGraphicsPipelines(job.device, None, 1, [info], None)[0]
+    target = vk.VkRenderingAttachmentInfo(
+        imageView=view, imageLayout=general, loadOp=vk.VK_ATTACHMENT_LOAD_OP_CLEAR
+    )
+    vk.vkCmdBeginRendering(
+        job.commands, vk.VkRenderingInfo(renderArea=area, layerCount=1, pColorAttachments=[target])
+    )
+    vk.vkCmdBindPipeline(job.commands, point, pipeline)
+    vk.vkCmdBindVertexBuffers(job.commands, 0, 1, [job.buffer(CORNERS)[0]], [0])
+    vk.vkCmdDraw(job.commands, 3, 1, 0, 0)
+    vk.vkCmdEndRendering(job.commands)
+    job.wait()
+    buffer, mapped = job.buffer(bytes(16 * size * size))
+    vk.vkCmdCopyImageToBuffer(job.commands, image, general, buffer, 1, copy)
+    job.submit(pipeline)
+    return list(array("f", bytes(mapped)))

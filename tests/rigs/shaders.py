@@ -3,8 +3,9 @@
 import os
 
 from shaderlens.analysis.analyzer import Analyzer
-from shaderlens.compiler import FORMS
+from shaderlens.compiler import FORMS, compile_modules
 from shaderlens.source.text import Source
+from shaderlens.spirv.settings import Settings
 from shaderlens.target.options import TARGETS, Options
 from shaderlens.target.stage import Stage
 
@@ -36,3 +37,12 @@ def line_of(diagnostic):
 
 def text_of(span):
     return span.source.text[span.start : span.end]
+
+
+def modules(*files, **options):
+    """Each file is a stage and its text. Gives the module of each stage."""
+    found, diagnostics = compile_modules(
+        [analyze(text, stage, **options) for stage, text in files], Settings()
+    )
+    assert [each.message for each in diagnostics if each.severity == "error"] == []
+    return found

@@ -74,7 +74,7 @@ class Analyzer:
         self.options = options
         self.consulted: frozenset[str] = frozenset()
         """The keys of the files that the newest analysis looked for."""
-        self._preprocessor = Preprocessor(provider, options.include_paths, options.preamble)
+        self._preprocessor = Preprocessor(provider, options)
         self._origin = State()
         self._sections: list[_Section] = []
         self._declarations: WeakValueDictionary[Chunk, _Declaration] = WeakValueDictionary()

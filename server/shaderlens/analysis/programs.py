@@ -8,7 +8,7 @@ from typing import Any
 from shaderlens.languages.glsl import state
 from shaderlens.languages.glsl.link import Linker, Part
 from shaderlens.model import nodes
-from shaderlens.model.program import HEAPS, Program, is_per_vertex, is_runtime_sized
+from shaderlens.model.program import HEAPS, INDEXED_BY_VARIABLE, Program, is_per_vertex, link_name
 from shaderlens.model.symbols import Variable
 from shaderlens.model.types import Array, Struct, Type, is_unsized, with_base
 from shaderlens.target.dialect import Dialect
@@ -18,8 +18,6 @@ _Lengths = dict[object, int]
 # These are declared longer than a device has room for.
 _SIZED_BY_USE = ("gl_FragData", "gl_SecondaryFragDataEXT")
 _DYNAMIC_DRAW_BUFFERS = 8
-_RUNTIME = 2**32
-"""The length of an array of resources that a variable indexes: it keeps no size."""
 
 
 def assemble(
@@ -32,12 +30,16 @@ def assemble(
     }
     modes = state.modes_of(values)
     variables, lengths = _survey(items)
+    aliases = _unify(variables, lengths)
     for key, variable in variables.items():
-        if is_per_vertex(variable, dialect.stage):
-            lengths[key] = state.vertex_count(dialect, variable, modes.get) or lengths.get(key, 0)
+        count = is_per_vertex(variable, dialect.stage) and state.vertex_count(
+            dialect, variable, modes.get
+        )
+        if count:
+            lengths[key] = count
         if (
             variable.type.has_array
-            and (type := _sized(variable, key, lengths)) is not variable.type
+            and (type := _sized(variable, key, lengths, not count)) is not variable.type
         ):
             variables[key] = variable.redeclared(type, variable.qualifiers)
     return Program(
@@ -49,7 +51,28 @@ def assemble(
         functions,
         modes,
         values.get(state.REQUESTED, ()),
+        aliases,
+        lengths,
     )
+
+
+def _unify(variables: dict[object, Variable], lengths: _Lengths) -> dict[object, object]:
+    """Makes one variable of a global that several files declare, and gives the others' keys."""
+    firsts: dict[object, object] = {}
+    aliases = {}
+    for key, variable in variables.items():
+        storage = variable.qualifiers.storage
+        if (
+            storage in ("local", "parameter", "const")
+            or variable.block
+            or "buffer_reference" in variable.qualifiers.layout
+        ):
+            continue
+        first = firsts.setdefault((storage, link_name(variable)), key)
+        if first is not key:
+            aliases[key] = first
+            lengths[first] = max(lengths.get(first, 0), lengths.get(key, 0), variable.type.length)
+    return aliases
 
 
 def _survey(items: list[tuple[int, nodes.Node]]) -> tuple[dict[object, Variable], _Lengths]:
@@ -71,10 +94,10 @@ def _survey(items: list[tuple[int, nodes.Node]]) -> tuple[dict[object, Variable]
 def _least_length(array: nodes.Expression, position: nodes.Expression) -> int:
     if isinstance(array, nodes.Reference) and array.root.name in _SIZED_BY_USE:
         return position.value[0] + 1 if position.value else _DYNAMIC_DRAW_BUFFERS
-    if not array.root or not is_unsized(array.type) or is_runtime_sized(array):
+    if not array.root or not is_unsized(array.type):
         return 0
-    is_resource = array.root.qualifiers.storage in ("uniform", "buffer")
-    return position.value[0] + 1 if position.value else _RUNTIME * is_resource
+    is_resource = array.root.qualifiers.storage in ("uniform", "buffer", *HEAPS)
+    return position.value[0] + 1 if position.value else INDEXED_BY_VARIABLE * is_resource
 
 
 def _array_key(array: nodes.Expression) -> object:
@@ -87,7 +110,7 @@ def _array_key(array: nodes.Expression) -> object:
     return (root.block.key, root.name) if root.block else root.key
 
 
-def _sized(variable: Variable, key: object, lengths: _Lengths) -> Type:
+def _sized(variable: Variable, key: object, lengths: _Lengths, is_implicit: bool = True) -> Type:
     type = variable.type
     base = type.base
     if isinstance(base, Struct) and base.is_block:
@@ -103,10 +126,11 @@ def _sized(variable: Variable, key: object, lengths: _Lengths) -> Type:
                 type, Struct(base.name, members + base.members[len(fixed) :], is_block=True)
             )
     if is_unsized(type.element) and type.length:
-        return Array(Array(type.element.element, lengths.get((key, "inner")) or 1), type.length)
+        return Array(
+            Array(type.element.element, lengths.get((key, "inner")) or 1, is_implicit=True),
+            type.length,
+        )
     is_open = is_unsized(type) or (variable.name in _SIZED_BY_USE and key in lengths)
-    return (
-        Array(type.element, lengths.get(key) or 1)
-        if is_open and lengths.get(key) != _RUNTIME
-        else type
-    )
+    if not is_open or lengths.get(key) == INDEXED_BY_VARIABLE:
+        return type
+    return Array(type.element, lengths.get(key) or 1, is_implicit=is_implicit)

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import combinations, pairwise
+from itertools import combinations, pairwise, product
 from typing import Any
 
 from shaderlens.analysis.result import Analysis
+from shaderlens.analysis.stage import LinkedStage
+from shaderlens.builtins.variables import PER_VERTEX
 from shaderlens.languages.glsl import state
-from shaderlens.languages.glsl.link import Linker
-from shaderlens.model.program import interface_type
+from shaderlens.model.program import interface_type, link_name
 from shaderlens.model.symbols import Variable
 from shaderlens.model.types import Array, Struct, Type, is_block, is_unsized
 from shaderlens.target.stage import Stage
@@ -21,8 +22,10 @@ _CONTRADICTIONS = {
     "in order": "triangle ordering",
     "out depth": "depth layouts",
     "out xfb_stride": "xfb_stride",
+    f"out {PER_VERTEX}": f"redeclarations of {PER_VERTEX}",
 }
-_LAYOUTS = ("packing", "matrix", "location", "binding", "set")
+_OUTGROWN = "Implicit size of unsized array doesn't match same symbol among multiple shaders."
+_LAYOUTS = ("packing", "matrix", "location", "component", "index", "binding", "set")
 
 
 def stages_of(units: list[Analysis]) -> dict[Stage, list[Analysis]]:
@@ -49,8 +52,8 @@ def link_errors(units: list[Analysis], checks_interfaces: bool) -> list[str]:
         errors += [
             error for one in before for other in after for error in _shared_variables(one, other)
         ]
-    for before, after in pairwise(stages.values()) if checks_interfaces and not errors else ():
-        errors += _interfaces(before, after)
+    for before, after in pairwise(stages.values()) if not errors else ():
+        errors += _interfaces(before, after, checks_interfaces)
     return list(dict.fromkeys(errors))
 
 
@@ -69,11 +72,7 @@ def _within(group: list[Analysis]) -> Iterator[str]:
                 )
                 yield f"{reason}: {key.removeprefix(state.BODY)}"
         merged |= unit.values
-    first = group[0]
-    linker = Linker(
-        [part for unit in group for part in unit.parts], merged, first.dialect, first.options.entry
-    )
-    for problem in linker.problems("error"):
+    for problem in LinkedStage(group).linker.problems("error"):
         yield problem.logged or problem.reason
 
 
@@ -88,15 +87,11 @@ def _contradiction(mode: str) -> Iterator[str]:
 def _globals(unit: Analysis, storages: tuple[str, ...]) -> dict[str, Variable]:
     """Blocks match by the block's name, and other variables by their own."""
     return {
-        _link_name(each): each
+        (each.qualifiers.storage == "in" and is_block(each.type) and len(storages) > 1) * "in "
+        + link_name(each): each
         for _, each in unit.program().declarations()
         if each.qualifiers.storage in storages and not each.is_builtin
     }
-
-
-def _link_name(variable: Variable) -> str:
-    storage = variable.qualifiers.storage.replace("buffer", "uniform")
-    return f"{storage} {variable.type.base.name}" if is_block(variable.type) else variable.name
 
 
 def _prefix(one: Analysis, other: Analysis) -> str:
@@ -113,42 +108,54 @@ def _shared_variables(one: Analysis, other: Analysis) -> Iterator[str]:
         a, b = ours[name], theirs[name]
         reasons = [*_differences(a, b), *_type_difference(a.type, b.type)]
         if _outgrows(one, a, b) or _outgrows(other, b, a):
-            reasons.append(
-                "Implicit size of unsized array doesn't match same symbol among multiple shaders"
-            )
+            reasons.append(_OUTGROWN)
         if one.dialect.is_es and a.qualifiers.precision != b.qualifiers.precision:
-            reasons.append("Precision qualifiers must match")
-        yield from (f"{_prefix(one, other)}: {reason}: {name}" for reason in reasons)
+            reasons.append("Precision qualifiers must match:")
+        stage = other.dialect.stage.label if other.dialect.stage else ""
+        # glslang merges the sizes of uniforms before it compares the stages.
+        is_resized = _OUTGROWN in reasons or any(_is_open(each.type) for each in (a, b))
+        prefix = (
+            f"Linking {stage} stage"
+            if is_resized and one.dialect.stage is not other.dialect.stage
+            else _prefix(one, other)
+        )
+        yield from (f"{prefix}: {reason.format(stage=stage)}\n    {name}" for reason in reasons)
+
+
+def _is_open(type: Type) -> bool:
+    return is_unsized(type) or (
+        isinstance(type.base, Struct) and any(_is_open(each.type) for each in type.base.members)
+    )
 
 
 def _differences(a: Variable, b: Variable) -> Iterator[str]:
     one, other = a.qualifiers, b.qualifiers
     if one.storage != other.storage:
-        yield "Storage qualifiers must match"
+        yield "Storage qualifiers must match:"
     if bool(a.name) != bool(b.name) and one.storage in ("uniform", "buffer"):
-        yield "Matched Uniform or Storage blocks must all be anonymous, or all be named"
+        yield "Matched Uniform or Storage blocks must all be anonymous, or all be named:"
     for key in _LAYOUTS:
         if key in one.layout and other.layout.get(key, one.layout[key]) != one.layout[key]:
-            yield f"Layout {key} qualifier must match"
+            yield f"Layout {key} qualifier must match:"
     if one.flags != other.flags:
-        yield "Interpolation, auxiliary and memory qualifiers must match"
+        yield "Interpolation, auxiliary and memory qualifiers must match:"
     if a.initializer and b.initializer and a.initializer.value != b.initializer.value:
-        yield "Initializers must match"
+        yield "Initializers must match:"
 
 
 def _type_difference(one: Type, other: Type) -> Iterator[str]:
     if isinstance(one, Array) and isinstance(other, Array):
         if one.length and other.length and one.length != other.length:
-            yield "Array sizes must be compatible"
+            yield "Array sizes must be compatible:"
         yield from _type_difference(one.element, other.element)
     elif isinstance(one, Struct) and isinstance(other, Struct) and one.name == other.name:
         pairs = list(zip(one.members, other.members, strict=False))
         if any(a.name != b.name or any(_type_difference(a.type, b.type)) for a, b in pairs):
-            yield "Member names and types must match"
+            yield "Member names and types must match:"
         elif len(one.members) != len(other.members):
-            yield "block member has no corresponding member"
+            yield "{stage} block member has no corresponding member in {stage} block:"
     elif one != other:
-        yield "Types must match"
+        yield "Types must match:"
 
 
 def _outgrows(unit: Analysis, unsized: Variable, sized: Variable) -> bool:
@@ -157,20 +164,24 @@ def _outgrows(unit: Analysis, unsized: Variable, sized: Variable) -> bool:
     return unit.program().variables[unsized.key].type.length > sized.type.length
 
 
-def _interfaces(before: list[Analysis], after: list[Analysis]) -> Iterator[str]:
-    for writer in before:
+def _interfaces(before: list[Analysis], after: list[Analysis], checks_types: bool) -> Iterator[str]:
+    for writer, reader in product(before, after):
         outputs = _globals(writer, ("out",))
-        for reader in after:
-            for name, read in _globals(reader, ("in",)).items():
-                location = read.qualifiers.layout.get("location")
-                written = outputs.get(f"out {name[3:]}" if is_block(read.type) else name)
-                if written is None or written.qualifiers.layout.get("location") != location:
-                    continue
-                types = (
-                    interface_type(written, writer.dialect.stage),
-                    interface_type(read, reader.dialect.stage),
-                )
-                yield from (
-                    f"{_prefix(writer, reader)}: {reason}: {name}"
-                    for reason in _type_difference(*types)
-                )
+        for name, read in _globals(reader, ("in",)).items():
+            location = read.qualifiers.layout.get("location")
+            written = outputs.get(name)
+            if written is None or written.qualifiers.layout.get("location") != location:
+                continue
+            types = (
+                interface_type(written, writer.dialect.stage),
+                interface_type(read, reader.dialect.stage),
+            )
+            reasons = [*_type_difference(*types)] if checks_types else []
+            if types == (written.type, read.type) and (
+                _outgrows(writer, written, read) or _outgrows(reader, read, written)
+            ):
+                reasons.append(_OUTGROWN)
+            yield from (
+                f"{_prefix(writer, reader)}: {reason.format(stage='a')}\n    {name}"
+                for reason in reasons
+            )

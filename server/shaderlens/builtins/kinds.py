@@ -15,7 +15,9 @@ ARITHMETIC = {
         "double", f"400 ARB_gpu_shader_fp64 ARB_vertex_attrib_64bit {_EXPLICIT}float64"
     ),
     types.HALF: Feature("float16 arithmetic", f"{_EXPLICIT}float16 AMD_gpu_shader_half_float"),
-    **dict.fromkeys((types.INT8, types.UINT8), Feature("8-bit arithmetic", f"{_EXPLICIT}int8")),
+    **dict.fromkeys(
+        (types.INT8, types.UINT8), Feature("8-bit arithmetic", f"{_EXPLICIT}int8 {_EXPLICIT[:-1]}")
+    ),
     **dict.fromkeys(
         (types.INT16, types.UINT16),
         Feature("16-bit arithmetic", f"{_EXPLICIT}int16 AMD_gpu_shader_int16"),

@@ -35,7 +35,7 @@ def vertex_block(program: Program) -> Variable | None:
 def _smallest(variable: Variable) -> Variable:
     type = variable.type
     return (
-        variable.redeclared(Array(type.element, 1), variable.qualifiers)
+        variable.redeclared(Array(type.element, 1, is_implicit=True), variable.qualifiers)
         if is_unsized(type)
         else variable
     )

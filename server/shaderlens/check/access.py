@@ -10,15 +10,7 @@ from shaderlens.model import nodes
 from shaderlens.model.extension_types import LongVector
 from shaderlens.model.nodes import Expression, Invalid
 from shaderlens.model.symbols import Variable
-from shaderlens.model.types import (
-    Array,
-    Cooperative,
-    Numeric,
-    Struct,
-    Type,
-    is_integer_scalar,
-    numeric,
-)
+from shaderlens.model.types import Array, Cooperative, Numeric, Struct, is_integer_scalar, numeric
 from shaderlens.source.text import Located
 from shaderlens.syntax import nodes as syntax
 
@@ -58,17 +50,21 @@ def index_of(ctx: Context, node: syntax.Index, base: Expression) -> Expression:
         position.value = None
         result.value = base.value and base.value[: type.element.size]
     elif fixed := position.fixed_value:
-        start = _checked_position(ctx, type, fixed[0], position) * type.element.size
+        start = _checked_position(ctx, base, fixed[0], position) * type.element.size
         result.value = base.value and base.value[start : start + type.element.size]
     return result
 
 
-def _checked_position(ctx: Context, type: Type, position: int, at: Located) -> int:
+def _checked_position(ctx: Context, base: Expression, position: int, at: Located) -> int:
+    type = base.type
     if position < 0:
         ctx.error(Code.INDEX, at, "[", f"index out of range '{position}'")
     elif 0 < type.length <= position and not type.extent:
         what = "vector" if type.is_vector else "matrix" if type.is_matrix else "array"
         what = "cooperative vector" if isinstance(type, LongVector) else what
+        what = (
+            f"{base.root.name} {what}" if base.root and base.root.semantic == "SampleMask" else what
+        )
         ctx.error(Code.INDEX, at, "[", f"{what} index out of range '{position}'")
     return position if 0 <= position < type.length else 0
 

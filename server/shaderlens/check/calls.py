@@ -58,6 +58,6 @@ def _builtin_precision(call: nodes.Call) -> None:
     declared = max([each.qualifiers.precision for each in function.parameters], default=0)
     precision.join(call, arguments, declared)
     if function.precision:
-        call.precision = function.precision
+        call.precision = function.precision * call.type.takes_precision
     elif arguments and isinstance(arguments[0].type, Opaque):
         call.precision = arguments[0].precision * function.result.takes_precision

@@ -53,10 +53,11 @@ class Checked:
         self.may_call_ahead = False
         """It has a prototype or calls itself. Without either, no call can recur or lack a body."""
 
-    def has_layout_error(self) -> bool:
+    def has_layout_error(self, since: int = 0) -> bool:
         """Then a qualifier that seems to be missing may be the one that is wrong."""
         return self.is_damaged or any(
-            each.code in (Code.LAYOUT, Code.UNDECLARED, Code.MISUSED_NAME) for each in self.problems
+            each.code in (Code.LAYOUT, Code.UNDECLARED, Code.MISUSED_NAME) and each.start >= since
+            for each in self.problems
         )
 
 

@@ -30,6 +30,8 @@ def _why_not_writable(node: Expression) -> str:
     root = node.root
     if root is None:
         return "l-value required (can't modify a const)" if node.value else "l-value required"
+    if root.value and not isinstance(node, nodes.Reference):
+        return "l-value required (can't modify a const)"
     what = _READ_ONLY_STORAGE.get(root.qualifiers.storage)
     if "const" in node.flags:
         what = "a const"

@@ -42,6 +42,12 @@ _LOGICAL = frozenset(("&&", "||", "^^", "!"))
 def unary(ctx: Context, node: syntax.Unary) -> Expression:
     operand = ctx.operand(node.operand)
     symbol, type = node.operator.text, operand.type
+    if (
+        symbol in ("++", "--")
+        and not isinstance(type, Numeric)
+        and not require_writable(ctx, operand, symbol)
+    ):
+        return Invalid(node, (operand,))
     is_negated_matrix = isinstance(type, Cooperative) and symbol == "-" and not type.kind.encoding
     if not is_negated_matrix and (not isinstance(type, Numeric) or not _takes(symbol, type)):
         return wrong_operands(ctx, node, symbol, operand)

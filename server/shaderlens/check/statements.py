@@ -10,7 +10,7 @@ from shaderlens.check.operators import as_condition, condition
 from shaderlens.diagnostics.codes import Code
 from shaderlens.model import nodes
 from shaderlens.model.nodes import Expression, Node
-from shaderlens.model.types import ERROR, VOID, is_integer_scalar
+from shaderlens.model.types import ERROR, VOID, Numeric, is_integer_scalar
 from shaderlens.syntax import nodes as syntax
 
 _LOOPS = frozenset(("for", "while", "do"))
@@ -162,6 +162,8 @@ def _returned(ctx: Context, node: syntax.Jump) -> Expression | None:
     converted = convert(ctx, value, wanted)
     if converted is None:
         reason = "type does not match, or is not convertible to, the function's return type"
+        if value.type.kinds() == wanted.kinds() and isinstance(wanted, Numeric):
+            reason = "cannot convert return value to function return type"
         help = f"it is `{value.type}`, and the function returns `{wanted}`"
         ctx.error(Code.RETURN, value, "return", reason, help)
     precision.settle(converted or value, ctx.function.precision)

@@ -16,7 +16,7 @@ from shaderlens.target.stage import Stage
 
 CLEAN, ERRORS, WRONG_CALL = range(3)
 
-_FORMS = ("spirv", "spirv-asm", "ast", "preprocessed")
+_FORMS = ("spirv", "spirv-asm", "reflection", "ast", "preprocessed")
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -65,7 +65,12 @@ def _parser() -> argparse.ArgumentParser:
     compile = commands.add_parser(
         "compile", help="write SPIR-V, the typed tree or preprocessed text"
     )
-    compile.add_argument("file", metavar="FILE")
+    compile.add_argument(
+        "files", nargs="+", metavar="FILE", help="a shader, or those of one program"
+    )
+    compile.add_argument(
+        "-g", dest="has_lines", action="store_true", help="add the source and its line numbers"
+    )
     compile.add_argument("--emit", choices=_FORMS, default="spirv", help="default: spirv")
     compile.add_argument(
         "-o", "--output", metavar="OUT", help="default: FILE.spv, or standard output (`-`) for text"

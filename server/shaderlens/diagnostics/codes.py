@@ -68,3 +68,4 @@ class Code(StrEnum):
     MISSING_BODY = "missing-body"
     RECURSION = "recursion"
     LINK = "link"
+    INTERNAL = "internal-fault"

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from shaderlens.model import nodes
+from shaderlens.model.descriptions import basic_name
 from shaderlens.model.extension_types import LongVector
-from shaderlens.model.types import Cooperative, Numeric, Opaque, Struct, Type
+from shaderlens.model.types import Cooperative, Numeric, Opaque, Type
 
 _BINARY = {
     "+": "add",
@@ -83,9 +84,8 @@ def constructor_name(type: Type) -> str:
         return "Construct cooperative vector NV"
     if isinstance(base, Cooperative):
         return f"Construct cooperative matrix {'KHR' if base.keyword == 'coopmat' else 'NV'}"
-    return f"Construct {'structure' if isinstance(base, Struct) else base.name}"
+    return f"Construct {base.name if isinstance(base, Numeric) else basic_name(base)}"
 
 
 def conversion_name(source: Type, target: Type) -> str:
-    assert isinstance(source, Numeric) and isinstance(target, Numeric)
-    return f"Convert {source.kind.name} to {target.kind.name}"
+    return f"Convert {basic_name(source)} to {basic_name(target)}"

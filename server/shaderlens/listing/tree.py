@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from copy import copy
 from itertools import groupby
 from typing import Any, NamedTuple
 
@@ -10,18 +11,20 @@ from shaderlens.builtins.variables import builtin_variable
 from shaderlens.builtins.vertex_block import vertex_block
 from shaderlens.listing.constants import constant
 from shaderlens.listing.operations import constructor_name, conversion_name, operation_name
+from shaderlens.listing.shown import Shown
 from shaderlens.model import nodes
 from shaderlens.model.descriptions import (
     describe,
-    describe_expression,
     describe_variable,
+    expression_qualifiers,
+    named_part,
     shown_precision,
 )
 from shaderlens.model.mangling import mangled_signature
 from shaderlens.model.nodes import Expression, Node
 from shaderlens.model.program import Program
 from shaderlens.model.symbols import PRECISION_NAMES, Qualifiers, Value, Variable
-from shaderlens.model.types import INT_TYPE, UINT_TYPE, Struct, Type, scalar_kinds
+from shaderlens.model.types import INT_TYPE, UINT_TYPE, VOID, Struct, Type, scalar_kinds
 from shaderlens.target.stage import Stage
 
 _MAX_INDENT = 200
@@ -39,11 +42,15 @@ class Tree:
         self._program = program
         self._locate = locate
         self._dialect = program.dialect
+        self._shown = Shown(program)
         self._vertex = vertex_block(program)
-        blocks = [each for each in program.variables.values() if not each.name] + [
-            *filter(None, [self._vertex])
+        keys = [
+            self._vertex.key if self._vertex and self._is_in_vertex_block(each) else each.key
+            for _, each in program.declarations()
+            if not each.name or self._is_in_vertex_block(each)
         ]
-        self._anonymous = {block.key: f"anon@{number}" for number, block in enumerate(blocks)}
+        keys += [self._vertex.key] if self._vertex else []
+        self._anonymous = {key: f"anon@{number}" for number, key in enumerate(dict.fromkeys(keys))}
 
     def text(self) -> str:
         dialect = self._program.dialect
@@ -80,6 +87,7 @@ class Tree:
             for key, each in program.variables.items()
             if key in declared or (each.is_builtin and each.type.has_array and not each.value)
         ]
+        listed = [each for each in listed if each.semantic != "WorkgroupSize"]
         implied = ["gl_VertexID", "gl_InstanceID"] if dialect.stage is Stage.VERTEX else []
         for variable in (
             *listed,
@@ -92,8 +100,7 @@ class Tree:
         if isinstance(size, Variable) and any(
             key.startswith("in local_size") for key in program.modes
         ):
-            value = tuple(program.modes.get(f"in local_size_{axis}", 1) for axis in "xyz")
-            yield self._symbol(size)._replace(children=_constant(size.type, value).children)
+            yield self._symbol(size)
 
     def _is_in_vertex_block(self, variable: Variable) -> bool:
         struct = self._vertex and self._vertex.type
@@ -105,34 +112,64 @@ class Tree:
 
     # Expressions
 
-    def _symbol(self, variable: Variable) -> Line:
-        variable = self._program.variables.get(variable.key, variable)
+    def _symbol(self, variable: Variable, precision: int | None = None) -> Line:
+        variable = copy(self._shown.variable(variable))
+        value = variable.value or (
+            variable.qualifiers.storage == "uniform"
+            and variable.initializer
+            and variable.initializer.value
+        )
+        if variable.semantic == "WorkgroupSize":
+            modes = self._program.modes
+            value = tuple(modes.get(f"in local_size_{axis}", 1) for axis in "xyz")
+            variable.specialized = any(f"in local_size_{axis}_id" in modes for axis in "xyz")
         name = self._anonymous.get(variable.key, variable.name)
-        values = _constant(variable.type, variable.value).children if variable.value else ()
-        return Line(f"'{name}' ({describe_variable(variable, self._dialect)})", values)
+        type = describe_variable(variable, self._dialect, precision=precision)
+        return Line(f"'{name}' ({type})", _constant(variable.type, value).children if value else ())
 
     def _typed(self, name: str, node: Expression) -> str:
-        text = describe_expression(node, self._dialect)
-        if (
+        shown, part = self._shown, named_part(node)
+        qualifiers, builtin = expression_qualifiers(
+            node, self._dialect, shown.member(part) if part else None
+        )
+        flags = (
+            qualifiers.flags | {"nonuniformEXT"} if shown.is_nonuniform(node) else qualifiers.flags
+        )
+        precision = shown.precision(node)
+        text = describe(
+            shown.type(node),
+            qualifiers._replace(precision=precision, flags=flags),
+            self._dialect,
+            builtin,
+        )
+        is_apart = (
             isinstance(node, nodes.Call)
-            and self._dialect.obeys_precision
             and node.operation not in (0, shown_precision(node))
-        ):
+            and (precision or node.type is not VOID)
+        )
+        if is_apart and self._dialect.obeys_precision:
             text += f", operation at {PRECISION_NAMES[node.operation]}"
         return f"{name} ({text})"
 
     def _node(self, name: str, node: Expression) -> list[Line]:
         return [Line(self._typed(name, node), node.operands)]
 
-    def _reference(self, node: nodes.Reference) -> list[Line]:
-        block = self._vertex if self._is_in_vertex_block(node.root) else node.root.block
+    def _reference(self, node: nodes.Reference) -> Sequence[Line | Node]:
+        root = node.root
+        if root.specialized and root.initializer and "constant_id" not in root.qualifiers.layout:
+            return [root.initializer] if root.initializer.operands else [self._symbol(root)]
+        block = self._vertex if self._is_in_vertex_block(root) else root.block
         if block is None or not isinstance(block.type, Struct):
-            return [self._symbol(node.root)]
-        index = _constant(UINT_TYPE, (block.type.indices[node.root.name],))
-        return [self._member(node.root, self._symbol(block), index)]
+            return [self._symbol(root, self._shown.precision(node) if root.is_builtin else None)]
+        index = _constant(UINT_TYPE, (block.type.indices[root.name],))
+        return [self._member(node, self._symbol(block), index)]
 
-    def _member(self, member: Variable, *children: Line | Node) -> Line:
-        type = describe_variable(member, self._dialect, is_member=True)
+    def _member(self, node: nodes.Field | nodes.Reference, *children: Line | Node) -> Line:
+        member = self._shown.member(node)
+        if self._shown.is_nonuniform(node):
+            flags = member.qualifiers.flags | {"nonuniformEXT"}
+            member = member.redeclared(member.type, member.qualifiers._replace(flags=flags))
+        type = describe_variable(member, self._dialect, True, self._shown.precision(node))
         return Line(f"{member.name}: direct index for structure ({type})", children)
 
     def _swizzle(self, node: nodes.Swizzle) -> list[Line]:
@@ -152,6 +189,8 @@ class Tree:
         is_conversion = [each.type for each in node.operands] == [
             node.type
         ] and not node.type.is_matrix
+        if node.type.name == "accelerationStructureEXT":
+            return self._node(f"Convert {node.operands[0].type} to acceleration structure", node)
         return node.operands if is_conversion else self._node(constructor_name(node.type), node)
 
     def _call(self, node: nodes.Call) -> list[Line]:
@@ -241,7 +280,12 @@ def _jump(name: str, node: nodes.Jump) -> list[Line]:
 
 def _is_empty(node: Node) -> bool:
     if isinstance(node, nodes.Declare):
-        return node.initializer is None or node.variable.qualifiers.storage in ("const", "uniform")
+        is_null = isinstance(node.initializer, nodes.Construct) and not node.initializer.operands
+        return (
+            node.initializer is None
+            or is_null
+            or node.variable.qualifiers.storage in ("const", "uniform")
+        )
     return type(node) in (nodes.Block, nodes.Declarations) and all(
         each is None or _is_empty(each) for each in node.children()
     )
@@ -249,13 +293,13 @@ def _is_empty(node: Node) -> bool:
 
 _RULES: dict[type, Callable[[Tree, Any], Iterable[Line | Node]]] = {
     nodes.Invalid: lambda _, node: [Line("ERROR", node.operands)],
-    nodes.Literal: lambda tree, node: tree._node("Constant:", node),
+    nodes.Literal: lambda _, node: [Line("Constant:", [Line(f'"{node.label}"')])],
     nodes.Reference: Tree._reference,
     nodes.FunctionName: lambda _, node: [
         Line(f"'{mangled_signature(node.function)}' ( temp unknown type)")
     ],
     nodes.Field: lambda tree, node: [
-        tree._member(node.member, *node.operands, _constant(INT_TYPE, (node.index,)))
+        tree._member(node, *node.operands, _constant(INT_TYPE, (node.index,)))
     ],
     nodes.Index: lambda tree, node: tree._node(
         "direct index" if node.operands[1].fixed_value else "indirect index", node

@@ -8,7 +8,7 @@ from typing import Any
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams
 
-from shaderlens.compiler import FORMS, binary_path
+from shaderlens.compiler import FORMS, output_path
 from shaderlens.diagnostics.diagnostic import Diagnostic
 from shaderlens.lsp.session import Session
 from shaderlens.source.files import write_atomically
@@ -33,7 +33,7 @@ def compile_document(session: Session, arguments: tuple[Any, ...]) -> dict[str, 
         return {"text": output}
     if not document.is_file:
         raise _failure("save the shader first: its SPIR-V is written beside it")
-    path = binary_path(document.source.path)
+    path = output_path(document.source.path, form)
     try:
         write_atomically(path, output)
     except OSError as error:

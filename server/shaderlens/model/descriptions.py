@@ -8,12 +8,12 @@ from shaderlens.model import nodes
 from shaderlens.model.extension_types import Foreign, LongVector, Tensor
 from shaderlens.model.mangling import template_numbers
 from shaderlens.model.nodes import Expression
-from shaderlens.model.program import PER_VERTEX_FLAGS
-from shaderlens.model.symbols import PRECISION_NAMES, Intrinsic, Qualifiers, Variable
+from shaderlens.model.symbols import HIGHP, PRECISION_NAMES, Intrinsic, Qualifiers, Variable
 from shaderlens.model.types import (
     Array,
     Cooperative,
     Numeric,
+    Opaque,
     Parameterized,
     Pointer,
     Struct,
@@ -37,7 +37,8 @@ _FLAG_ORDER = """invariant precise centroid smooth flat noperspective pervertexN
     __explicitInterpAMD perprimitiveEXT perviewNV taskNV patch sample
     coherent devicecoherent queuefamilycoherent workgroupcoherent
     subgroupcoherent shadercallcoherent nonprivate volatile nontemporal restrict readonly
-    writeonly specialized nonuniformEXT spirv_by_reference spirv_literal""".split()
+    writeonly specialized nonuniformEXT null-init
+    spirv_by_reference spirv_literal""".split()
 _FLAG_NAMES = {
     "precise": "noContraction",
     "perprimitiveEXT": "perprimitiveNV",
@@ -47,7 +48,7 @@ _FLAG_NAMES = {
 _LAYOUT_ORDER = (
     "location component index set binding stream matrix packing offset align format xfb_buffer"
     " xfb_offset xfb_stride input_attachment_index constant_id push_constant buffer_reference"
-    " buffer_reference_align record passthrough viewport_relative secondary_view_offset"
+    " buffer_reference_align record "
     " buffer_type descriptor_heap descriptor_stride bank member_offset"
 ).split()
 # A few built-in variables have a storage of their own.
@@ -62,10 +63,19 @@ _OWN_STORAGE = {
     "gl_FragData": "fragColor",
     "gl_FragDepth": "gl_FragDepth",
     "gl_FragDepthEXT": "gl_FragDepth",
+    "gl_FragStencilRefARB": "gl_FragStencilRefARB",
     "gl_VertexID": "gl_VertexId",
     "gl_InstanceID": "gl_InstanceId",
 }
-_WITHOUT_PRECISION = ("Position", "PointSize", "ClipDistance", "CullDistance")
+_WITHOUT_PRECISION = frozenset(
+    """Position PointSize ClipDistance CullDistance FragCoord FragDepth FragStencilRefEXT PointCoord
+    BaseInstance BaseVertex DrawIndex VertexIndex InstanceIndex InvocationId PrimitiveId Layer
+    ViewportIndex SampleId SampleMask SamplePosition TessLevelInner TessLevelOuter TessCoord
+    PatchVertices PrimitiveShadingRateKHR PrimitivePointIndicesEXT PrimitiveLineIndicesEXT
+    PrimitiveTriangleIndicesEXT PrimitiveIndicesNV PrimitiveCountNV TaskCountNV MeshViewIndicesNV
+    ViewportMaskNV SecondaryPositionNV SecondaryViewportMaskNV PositionPerViewNV LayerPerViewNV
+    ClipDistancePerViewNV CullDistancePerViewNV ViewportMaskPerViewNV""".split()
+)
 _BUILTIN_NAMES = {
     "LaunchIdKHR": "LaunchIdNV",
     "RayTminKHR": "ObjectRayTminNV",
@@ -74,11 +84,14 @@ _BUILTIN_NAMES = {
     "NumWorkgroups": "NumWorkGroups",
     "WorkgroupId": "WorkGroupID",
     "WorkgroupSize": "WorkGroupSize",
-    "PatchVertices": "PatchVertices",
     "DrawIndex": "DrawId",
-    "SampleId": "SampleId",
-    "VertexId": "VertexId",
-    "InstanceId": "InstanceId",
+    "PrimitiveId": "PrimitiveID",
+    "FragStencilRefEXT": "FragStencilRef",
+    **{
+        same: same
+        for same in """PatchVertices SampleId VertexId InstanceId BaseVertex BaseInstance
+        ViewportMaskNV BaryCoordKHR BaryCoordNoPerspKHR""".split()
+    },
 }
 
 
@@ -89,16 +102,11 @@ def describe(type: Type, qualifiers: Qualifiers, dialect: Dialect, builtin: str 
     words += [_FLAG_NAMES.get(flag, flag) for flag in _FLAG_ORDER if flag in flags]
     words.append(_storage(storage, flags))
     while isinstance(type, Array):
-        is_runtime = not type.length and storage == "buffer"
-        words.append(
-            "runtime-sized array of"
-            if is_runtime
-            else f"{type.length}-element array of"
-            if type.length
-            else "unsized 1-element array of"
-        )
+        words.append(f"{_array_size(type)} array of")
         type = type.element
     words[-1] += _template(type)
+    if isinstance(type, Cooperative) and type.keyword == "coopmatNV" and type.kind.takes_precision:
+        precision = HIGHP
     if precision and dialect.obeys_precision:
         words.append(PRECISION_NAMES[precision])
     if isinstance(type, Struct):
@@ -110,12 +118,29 @@ def describe(type: Type, qualifiers: Qualifiers, dialect: Dialect, builtin: str 
     return " ".join([*words, _shape(type), *filter(None, [builtin])])
 
 
-def describe_variable(variable: Variable, dialect: Dialect, is_member: bool = False) -> str:
+def _array_size(array: Array) -> str:
+    if array.is_implicit and not array.length:
+        return "runtime-sized"
+    return "unsized " * (array.is_implicit or not array.length) + f"{array.length or 1}-element"
+
+
+def lacks_precision(variable: Variable, dialect: Dialect) -> bool:
+    """Ours are highp, but the desktop's older built-ins have no precision in glslang."""
+    return variable.is_builtin and not dialect.is_es and variable.semantic in _WITHOUT_PRECISION
+
+
+def describe_variable(
+    variable: Variable, dialect: Dialect, is_member: bool = False, precision: int | None = None
+) -> str:
     decorations = "".join(
         _decoration(each) for each in variable.intrinsics if "decorate" in each.keyword
     )
     qualifiers = shown_qualifiers(variable, dialect, is_member)
-    return decorations + describe(variable.type, qualifiers, dialect, builtin_name(variable))
+    if precision is not None:
+        qualifiers = qualifiers._replace(precision=precision)
+    return decorations + describe(
+        variable.type, qualifiers, dialect, builtin_name(variable, dialect)
+    )
 
 
 def _decoration(intrinsic: Intrinsic) -> str:
@@ -131,32 +156,40 @@ def shown_qualifiers(variable: Variable, dialect: Dialect, is_member: bool = Fal
     storage, precision, flags, layout = variable.qualifiers
     layout = {**layout, **variable.placement}
     is_varying = (dialect.stage, storage) in ((Stage.VERTEX, "out"), (Stage.FRAGMENT, "in"))
-    has_own = (
-        variable.is_builtin
-        and variable.name in _OWN_STORAGE
-        and dialect.stage in (Stage.VERTEX, Stage.FRAGMENT)
+    is_arrayed = dialect.stage in (Stage.TESSELLATION_CONTROL, Stage.MESH) or (
+        storage == "in" and dialect.stage not in (Stage.VERTEX, Stage.FRAGMENT)
     )
+    has_own = variable.is_builtin and variable.name in _OWN_STORAGE and not is_arrayed
     if variable.name == "gl_FragColor" and "source" not in dialect.target.apis:
         return Qualifiers(storage, precision, flags, {"location": 0})
     if variable.is_builtin and dialect.stage is not Stage.FRAGMENT:
         flags -= {"flat"}
     is_interpolated = is_varying and not is_member and not has_own and not is_block(variable.type)
-    if is_interpolated and flags.isdisjoint(("flat", "noperspective", *PER_VERTEX_FLAGS)):
+    if is_interpolated and flags.isdisjoint(("flat", "noperspective", "__explicitInterpAMD")):
         flags |= {"smooth"}
     if variable.specialized:
         flags |= {"specialized"}
     if storage == "out" and dialect.stage is Stage.GEOMETRY:
         layout = {"stream": 0, **layout}
-    if variable.is_builtin and not dialect.is_es and variable.semantic in _WITHOUT_PRECISION:
+    if lacks_precision(variable, dialect):
         precision = 0
-    layout = {key: value for key, value in layout.items() if key != "constant_id"}
+    hidden = (
+        ("constant_id", "xfb_buffer")
+        if "xfb_offset" not in layout and is_block(variable.type) and dialect.is_vulkan
+        else ("constant_id",)
+    )
+    layout = {key: value for key, value in layout.items() if key not in hidden}
+    if isinstance(variable.initializer, nodes.Construct) and not variable.initializer.operands:
+        flags |= {"null-init"}
     return Qualifiers(_OWN_STORAGE[variable.name] if has_own else storage, precision, flags, layout)
 
 
-def builtin_name(variable: Variable) -> str:
+def builtin_name(variable: Variable, dialect: Dialect) -> str:
     if not variable.is_builtin or (
         variable.qualifiers.storage in ("const", "uniform") and not variable.semantic
     ):
+        return ""
+    if variable.name == "gl_FragColor" and "source" not in dialect.target.apis:
         return ""
     if "Ray" in variable.semantic or variable.semantic.startswith(
         ("Launch", "Hit", "Object", "World", "InstanceCustom")
@@ -166,43 +199,58 @@ def builtin_name(variable: Variable) -> str:
 
 
 def describe_expression(node: Expression, dialect: Dialect) -> str:
+    qualifiers, builtin = expression_qualifiers(node, dialect)
+    return describe(node.type, qualifiers, dialect, builtin)
+
+
+def expression_qualifiers(
+    node: Expression, dialect: Dialect, variable: Variable | None = None
+) -> tuple[Qualifiers, str]:
+    """With the name of the built-in that it is. `variable` stands in for the one that it names."""
     qualifiers, builtin = TEMPORARY, ""
-    part = node.operands[0] if isinstance(node, nodes.Index) else node
-    variable = (
-        part.root
-        if isinstance(part, nodes.Reference)
-        else part.member
-        if isinstance(part, nodes.Field)
-        else None
-    )
+    part = named_part(node)
     if node.value:
         qualifiers = Qualifiers("const", flags=frozenset(("specialized",) * node.specialized))
-    elif variable and (part is node or isinstance(part.type, Array)):
-        is_member = isinstance(part, nodes.Field) or variable.block is not None
-        qualifiers, builtin = shown_qualifiers(variable, dialect, is_member), builtin_name(variable)
-        qualifiers = (
-            qualifiers
-            if part is node
-            else qualifiers._replace(storage="local", flags=qualifiers.flags - {"const"})
+    elif part:
+        is_member = isinstance(part, nodes.Field) or part.root.block is not None
+        variable = variable or (part.member if isinstance(part, nodes.Field) else part.root)
+        qualifiers, builtin = (
+            shown_qualifiers(variable, dialect, is_member),
+            builtin_name(variable, dialect),
         )
+        if part is not node:
+            qualifiers = qualifiers._replace(storage="local", flags=qualifiers.flags - {"const"})
     elif isinstance(node, nodes.Call):
-        qualifiers = Qualifiers("global")
-    elif isinstance(node, nodes.Copy):
-        qualifiers = Qualifiers("local", flags=node.flags)
-    is_bare = isinstance(node, nodes.Literal) or (
-        variable and not qualifiers.precision and variable.is_builtin
-    )
-    return describe(
-        node.type,
-        qualifiers._replace(precision=0 if is_bare else shown_precision(node)),
-        dialect,
-        builtin,
-    )
+        is_generic = (
+            node.function.builtin
+            and isinstance(node.type, LongVector | Parameterized)
+            and not node.function.name.startswith("create")
+        )
+        qualifiers = TEMPORARY if is_generic else Qualifiers("global")
+    return qualifiers._replace(precision=shown_precision(node)), builtin
+
+
+def named_part(node: Expression) -> nodes.Reference | nodes.Field | None:
+    """The variable or member that a node is, or is an element of."""
+    while isinstance(node, nodes.Index) and isinstance(node.operands[0].type, Array):
+        node = node.operands[0]
+    return node if isinstance(node, nodes.Reference | nodes.Field) else None
 
 
 def shown_precision(node: Expression) -> int:
-    is_call = isinstance(node, nodes.Call) and not node.type.has_kind("bool")
-    return node.precision or node.operation * is_call
+    if isinstance(node, nodes.Literal) or (
+        isinstance(node, nodes.Construct) and node.type.has_opaque
+    ):
+        return 0
+    if (
+        not isinstance(node, nodes.Call)
+        or node.precision
+        or node.type.has_kind("bool")
+        or isinstance(node.type, LongVector | Parameterized)
+    ):
+        return node.precision
+    is_on_handle = node.operands and isinstance(node.operands[0].type, Opaque)
+    return node.operands[0].precision if is_on_handle else node.operation
 
 
 def basic_name(type: Type) -> str:

@@ -33,7 +33,9 @@ def mangled(type: Type) -> str:
             else ("v" * type.is_vector, type.rows)
         )
         return f"{shape}{type.kind.prefix or 'f'}{size}"
-    if isinstance(type, Opaque) and type.family != "counter":
+    if isinstance(type, Opaque) and type.family == "subpassInput":
+        return f"{type.texel.prefix}IP{'M' * type.is_multisample}1"
+    if isinstance(type, Opaque) and type.family not in ("counter", "query", "scene"):
         family = {"sampler": "s", "image": "I", "filter": "p"}.get(type.family, "t")
         traits = (
             "A" * type.is_arrayed
@@ -42,7 +44,9 @@ def mangled(type: Type) -> str:
             + "M" * type.is_multisample
         )
         return f"{type.texel.prefix}{family}{traits}1"
-    return {"atomic_uint": "au1", "rayQueryEXT": "rq1"}.get(type.name, "1")
+    return {"atomic_uint": "au1", "rayQueryEXT": "rq1", "accelerationStructureEXT": "as1"}.get(
+        type.name, "1"
+    )
 
 
 def mangled_signature(function: Function) -> str:

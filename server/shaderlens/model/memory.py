@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from shaderlens.model.symbols import Variable
-from shaderlens.model.types import Array, Numeric, Pointer, Struct, Type, is_unsized
+from shaderlens.model.types import Array, Numeric, Pointer, Struct, Type, holds_data, is_unsized
 
 
 class Rules(NamedTuple):
@@ -61,7 +61,7 @@ def _of_struct(type: Struct, rules: Rules) -> Extent:
     offsets = []
     alignment, offset, size = 1, 0, 0
     for member in type.members:
-        own = extent(member.type, rules.within(member))
+        own = extent(member.type, rules.within(member)) if holds_data(member.type) else Extent(1, 0)
         layout = member.qualifiers.layout
         offset = round_up(layout.get("offset", offset), max(own.alignment, layout.get("align", 1)))
         offsets.append(offset)

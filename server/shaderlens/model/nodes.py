@@ -87,7 +87,7 @@ class Invalid(Expression):
 
 
 class Literal(Expression):
-    text: str
+    text = ""
     """Of a string, with its quotes."""
 
     @property

@@ -9,12 +9,14 @@ from shaderlens.model import nodes
 from shaderlens.model.extension_types import Foreign
 from shaderlens.model.nodes import Definition, Expression, Field, Node
 from shaderlens.model.symbols import Signature, Variable
-from shaderlens.model.types import Opaque, Struct, Type, is_block, is_unsized
+from shaderlens.model.types import Opaque, Struct, Type, holds_data, is_block, is_unsized
 from shaderlens.target.dialect import Dialect
 from shaderlens.target.stage import Stage
 
 PER_VERTEX_FLAGS = ("pervertexEXT", "pervertexNV")
 
+INDEXED_BY_VARIABLE = 2**32
+"""The used length of an array of resources or in a buffer that keeps no size."""
 HEAPS = ("resourceheap", "samplerheap")
 LOCATED_STORAGE = {
     "payload": "rayPayload",
@@ -45,6 +47,10 @@ class Program(NamedTuple):
     """What lines like `layout(triangles) in;` said, by storage and name: `in primitive`."""
     extensions: Sequence[str]
     """All that the shader asked for."""
+    aliases: Mapping[object, object]
+    """For a global that an earlier file of the stage declares too: the key of that one."""
+    used_lengths: Mapping[object, int]
+    """For arrays declared with no size, by a variable's key or by that and a member's name."""
 
     def declarations(self) -> list[tuple[int, Variable]]:
         """The global variables that the shader declares, with the offsets that they count from."""
@@ -99,10 +105,31 @@ def is_handle(type: Type) -> bool:
 
 def is_loose_uniform(variable: Variable) -> bool:
     type = variable.type
-    return variable.qualifiers.storage == "uniform" and not (
-        type.has_opaque or is_handle(type) or is_block(type)
+    return (
+        variable.qualifiers.storage == "uniform"
+        and holds_data(type)
+        and not (is_handle(type) or is_block(type))
     )
 
 
 def is_in_heap(variable: Variable) -> bool:
     return variable.qualifiers.storage in HEAPS or "descriptor_heap" in variable.qualifiers.layout
+
+
+def live_variables(program: Program) -> set[object]:
+    """The keys of those that the entry point can reach."""
+    items = [item for _, item in program.items if not isinstance(item, nodes.Definition)]
+    items += [definition for _, definition in program.functions.values()]
+    used = {
+        (node.root.block or node.root).key
+        for item in items
+        for node in item.walk()
+        if isinstance(node, nodes.Reference)
+    }
+    return used | {program.aliases.get(key) for key in used}
+
+
+def link_name(variable: Variable) -> str:
+    """Blocks match between files by the block's name, and other variables by their own."""
+    kind = "varying" if variable.qualifiers.storage in ("in", "out") else "uniform"
+    return f"{kind} {variable.type.base.name}" if is_block(variable.type) else variable.name

@@ -114,3 +114,7 @@ class Function(NamedTuple):
     @property
     def signature(self) -> Signature:
         return f"{self.name}({', '.join([type.name for type in self.types])})"
+
+
+def with_layout(variable: Variable, layout: Mapping[str, Any]) -> Variable:
+    return variable.redeclared(variable.type, variable.qualifiers._replace(layout=layout), variable)

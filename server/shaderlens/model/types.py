@@ -239,7 +239,15 @@ class Struct(Type):
 class Array(Type):
     has_array = True
 
-    def __init__(self, element: Type, length: int, extent: Expression | None = None) -> None:
+    def __init__(
+        self,
+        element: Type,
+        length: int,
+        extent: Expression | None = None,
+        is_implicit: bool = False,
+    ) -> None:
+        self.is_implicit = is_implicit
+        """It was declared with no size, and is as long as its uses need."""
         named = extent.root if extent and not extent.operands else None
         self._identity = (element, length, extent and extent.identity())
         inner = element.name.removeprefix(element.base.name)
@@ -300,7 +308,7 @@ def sized_like(type: Type, model: Type) -> Type:
 
 def with_base(type: Type, base: Type) -> Type:
     if isinstance(type, Array):
-        return Array(with_base(type.element, base), type.length, type.extent)
+        return Array(with_base(type.element, base), type.length, type.extent, type.is_implicit)
     return base
 
 
@@ -309,8 +317,15 @@ def element_count(type: Type) -> int:
 
 
 def scalar_kinds(type: Type) -> Iterator[Kind]:
-    if isinstance(type, Numeric):
+    if isinstance(type, Pointer):
+        yield UINT64
+    elif isinstance(type, Numeric):
         yield from [type.kind] * type.size
     else:
         for part in parts(type):
             yield from scalar_kinds(part)
+
+
+def holds_data(type: Type) -> bool:
+    """Whether anything in it is not a resource."""
+    return not type.has_opaque or any(not leaf.has_opaque for leaf in type.leaves)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import operator
 import re
 from collections.abc import Callable
@@ -17,7 +18,7 @@ _INTEGER = re.compile(r"(?:0[xX]([\da-fA-F]+)|(0[0-7]*)|([1-9]\d{0,30}))([uU]?)"
 
 
 def _divide(left: int, right: int) -> int:
-    return int(left / right) if right else 0
+    return int(left / right) if right and (left, right) != (-(2**31), -1) else 0
 
 
 _UNARY: dict[str, Callable[[int], int]] = {
@@ -39,7 +40,7 @@ _LEVELS: list[dict[str, Callable[[int, int], int]]] = [
         ">>": lambda left, right: left >> (right & 31),
     },
     {"+": operator.add, "-": operator.sub},
-    {"*": operator.mul, "/": _divide, "%": lambda left, right: left - right * _divide(left, right)},
+    {"*": operator.mul, "/": _divide, "%": lambda left, right: int(math.fmod(left, right or 1))},
 ]
 _BINARY = {
     symbol: (level, apply) for level, row in enumerate(_LEVELS) for symbol, apply in row.items()

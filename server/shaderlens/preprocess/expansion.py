@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from itertools import takewhile
 
 from shaderlens.diagnostics.codes import Code
 from shaderlens.diagnostics.diagnostic import Problem, ProblemError
 from shaderlens.preprocess.macros import Macro
 from shaderlens.preprocess.source_map import Fragment, Segment
-from shaderlens.preprocess.tokens import IDENTIFIER, TOKEN, Token, is_identifier
+from shaderlens.preprocess.tokens import IDENTIFIER, MAX_TOKEN_LENGTH, TOKEN, Token, is_identifier
 
 MAX_EXPANDED_TOKENS = 500_000
 MAX_ARGUMENT_DEPTH = 200
@@ -18,9 +19,14 @@ MacroLookup = Callable[[str, int], Macro | None]
 
 
 class Expander:
-    """Expands one piece. `in_condition` makes it answer `defined`."""
+    """Expands one piece. `in_condition` makes it answer `defined`.
 
-    def __init__(self, lookup: MacroLookup, in_condition: bool = False) -> None:
+    `as_glslang` adds two habits of that compiler: it expands arguments that are not used, and `##`
+    joins all the words of an argument that came from a macro.
+    """
+
+    def __init__(self, lookup: MacroLookup, in_condition: bool, as_glslang: bool) -> None:
+        self._as_glslang = as_glslang
         self.problems: list[Problem] = []
         self.ran_out = False
         """An invocation was, or could have been, still going on at the end of the text."""
@@ -106,7 +112,13 @@ class Expander:
         collected = self._arguments(pending, depth)
         if collected is None:
             self._position = resume
-            self._report(name, "macro expansion", f"End of input in macro {macro.name}")
+            self._report(
+                name,
+                "macro expansion",
+                f"End of line in macro substitution: {macro.name}"
+                if self._in_condition
+                else f"End of input in macro {macro.name}",
+            )
             return [name._replace(hidden=name.hidden | {macro.name})]
         arguments, close = collected
         hidden = (name.hidden & close.hidden) | {macro.name}
@@ -144,18 +156,28 @@ class Expander:
         _, start, end, hidden = site
         words = [token.text for token in macro.body]
         expanded: dict[str, list[Token]] = {}
+        for unused in sorted(arguments.keys() - words) if self._as_glslang else ():
+            self._expand(arguments[unused][::-1], depth + 1)
         runs: list[list[Token]] = []
         for index, word in enumerate(words):
             before = words[index - 1] if index else ""
             after = words[index + 1] if index + 1 < len(words) else ""
             if word == "##" and not (before and after):
-                self._report(site, "##", "unexpected location")
+                self._report(
+                    site,
+                    *(
+                        ("##", "unexpected location")
+                        if after
+                        else ("#", "Macro ended with incomplete '#' paste/stringify operators")
+                    ),
+                )
             if word == "##" or (word == "#" and after in arguments):
                 continue
             if word not in arguments:
                 run = [Token(word, start, end, hidden)]
             elif before == "#":
-                spelling = " ".join(token.text for token in arguments[word]).replace('"', '\\"')
+                tokens = self._expand(arguments[word][::-1], depth + 1)
+                spelling = " ".join(token.text.strip('"') for token in tokens)
                 run = [Token(f'"{spelling}"', start, end, hidden)]
             elif "##" in (before, after):
                 run = _hide(arguments[word], hidden)
@@ -171,7 +193,15 @@ class Expander:
     def _paste(self, left: list[Token], right: list[Token], site: Token) -> list[Token]:
         if not left or not right:
             return left + right
+        if self._as_glslang and right[0].hidden > site.hidden:
+            words = [each.text for each in takewhile(lambda each: each.text.isalnum(), right)]
+            right = (
+                [right[0]._replace(text="".join(words)), *right[len(words) :]] if words else right
+            )
         text = left[-1].text + right[0].text
+        if len(text) > MAX_TOKEN_LENGTH:
+            self._report(site, "##", "combined tokens are too long")
+            return left
         if not TOKEN.fullmatch(text):
             self._report(site, "##", "combined token is invalid")
             return left + right
@@ -185,7 +215,9 @@ class Expander:
                 Code.CONDITION, name.start, name.end, "defined", "expected an identifier"
             )
         if parenthesized and (not pending or pending.pop().text != ")"):
-            raise ProblemError(Code.CONDITION, name.start, name.end, "defined", "expected ')'")
+            raise ProblemError(
+                Code.CONDITION, name.start, name.end, "preprocessor evaluation", "expected ')'"
+            )
         return Token("1" if self._lookup(name.text, name.start) else "0", operator.start, name.end)
 
     def _report(self, at: Token, token: str, reason: str) -> None:

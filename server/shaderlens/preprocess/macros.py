@@ -53,7 +53,17 @@ def parse_definition(tokens: list[Token]) -> Macro:
         if separator.text not in (",", ")"):
             raise _malformed(separator, "missing parenthesis")
         parameters.append(parameter.text)
-    return Macro(name.text, parameters, rest[close + 1 :])
+    body = rest[close + 1 :]
+    for left, right in pairwise(body[:2]):
+        if (left.text, right.text) == ("##", "#"):
+            raise ProblemError(
+                Code.MACRO_DEFINITION,
+                left.start,
+                right.end,
+                "#",
+                "Illegal sequence of paste (##) and stringify (#).",
+            )
+    return Macro(name.text, parameters, body)
 
 
 def _malformed(token: Token, reason: str) -> ProblemError:

@@ -2,11 +2,17 @@
 
 from __future__ import annotations
 
+import os
+import re
+from itertools import pairwise
+
 from shaderlens.diagnostics.diagnostic import Diagnostic
 from shaderlens.preprocess.macros import Macro
 from shaderlens.preprocess.source_map import Fragment, Inclusion, Placement, SourceMap
 from shaderlens.source.text import Source, Span
 from shaderlens.target.feature import Feature
+
+_SPACED_DOT = re.compile(r"(?<=[\w)\]]) *\. *(?=[A-Za-z_])")
 
 
 class Output:
@@ -22,6 +28,10 @@ class Output:
         """The last definition of each macro."""
         self.renumberings: list[tuple[Source, int, str, int]] = []
         """For each `#line`: its file, where it ends, the name that it gives and what it adds."""
+        self.requested: set[str] = set()
+        """The names on `#extension` lines so far."""
+        self.conditionals: list[Span] = []
+        """From each `#if` to its `#endif`."""
         self.size = 0
         self._parts: list[str] = []
         self._placements: list[Placement] = []
@@ -43,6 +53,25 @@ class Output:
         )
         name, shift = next(before, ("", 0))
         return name.strip('"'), span.source.position(span.start)[0] + 1 + shift
+
+    def printed(self, names_next_line: bool) -> str:
+        """The text, with a `#line` wherever it goes into or out of an included file."""
+        parts, copied = [], 0
+        for (*_, before, _), (offset, _, inclusion, base) in pairwise(self._placements):
+            if inclusion.source is not before.source and before.source.path[0] != "<":
+                source = inclusion.source
+                path = (
+                    os.path.join(".", source.path)
+                    if inclusion.includes and not os.path.dirname(source.path)
+                    else source.path
+                )
+                parts += [
+                    self.text[copied:offset],
+                    f'\n#line {source.position(base)[0] + names_next_line} "{path}"\n',
+                ]
+                copied = offset
+        text = _SPACED_DOT.sub(".", "".join([*parts, self.text[copied:]]))
+        return "\n".join(map(str.rstrip, text.split("\n")))
 
     def skip(self, line_feeds: str) -> None:
         self._parts.append(line_feeds)

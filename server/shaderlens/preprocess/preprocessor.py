@@ -13,17 +13,16 @@ from shaderlens.source.files import FileProvider
 from shaderlens.source.text import Source, Span
 from shaderlens.target import features
 from shaderlens.target.dialect import Dialect
+from shaderlens.target.options import Options
 
 
 class Preprocessor:
     """Preprocesses successive versions of one file, redoing only what an edit affects."""
 
-    def __init__(
-        self, provider: FileProvider, include_paths: tuple[str, ...], preamble: str
-    ) -> None:
+    def __init__(self, provider: FileProvider, options: Options) -> None:
         self._provider = provider
-        self._include_paths = include_paths
-        self._preamble = Source("<command line>", preamble)
+        self._options = options
+        self._preamble = Source("<command line>", options.preamble)
         self._origin = State()
         self._dialect: Dialect | None = None
         self._pieces: dict[str, list[Piece]] = {}
@@ -32,9 +31,11 @@ class Preprocessor:
         if dialect is not self._dialect:
             self._dialect, self._pieces = dialect, {}
         cutter = cutter_for(features.LINE_CONTINUATION.is_in(dialect))
-        files = Files(self._provider, self._include_paths, cutter, self._pieces)
+        files = Files(self._provider, self._options.include_paths, cutter, self._pieces)
         output = Output(source)
-        run = Run(dialect, Environment(self._origin, predefined), cutter, files, output)
+        run = Run(
+            dialect, Environment(self._origin, predefined), cutter, files, output, self._options
+        )
         try:
             if self._preamble.text:
                 Reading(run, Inclusion(self._preamble, (Span(source, 0, 0),))).read()

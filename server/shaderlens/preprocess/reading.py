@@ -21,6 +21,7 @@ from shaderlens.source.text import Span
 from shaderlens.target import features
 from shaderlens.target.dialect import Dialect
 from shaderlens.target.feature import Feature
+from shaderlens.target.options import Options
 
 MAX_CHARACTERS = 8_000_000
 MAX_INCLUDE_DEPTH = 64
@@ -41,8 +42,15 @@ class Run:
     """What the readings of a file and of its includes share."""
 
     def __init__(
-        self, dialect: Dialect, macros: Environment, cutter: Cutter, files: Files, output: Output
+        self,
+        dialect: Dialect,
+        macros: Environment,
+        cutter: Cutter,
+        files: Files,
+        output: Output,
+        options: Options,
     ) -> None:
+        self.options = options
         self.dialect = dialect
         self.macros = macros
         self.cutter = cutter
@@ -71,7 +79,7 @@ class Reading:
         self._active = True
         self._base = 0
         self._line_shift = 0
-        self._file_name = ""
+        self._file_name = f'"{inclusion.source.path}"' if run.options.names_files else ""
         self._used_position = False
 
     def read(self) -> None:
@@ -125,13 +133,13 @@ class Reading:
             run = list(takewhile(lambda other: other.directive is None, pieces[index:]))
             piece = Piece("".join(other.text for other in run), self._run.cutter)
             index += len(run) - 1
-            fragment = self._expand_with(Expander(self._lookup), piece)
+            fragment = self._expand_with(self._expander(), piece)
         self._output.add(fragment, self._inclusion, self._base)
         return piece, index
 
     def _expand(self, piece: Piece) -> Fragment | None:
         """None means that an invocation may go on into the next piece."""
-        expander = Expander(self._lookup)
+        expander = self._expander()
         fragment = self._remember(piece, self._expand_with, expander, piece)
         if expander.ran_out:
             piece.memo.clear()
@@ -155,12 +163,17 @@ class Reading:
             piece.memo.clear()
         return fragment
 
+    def _expander(self, in_condition: bool = False) -> Expander:
+        return Expander(self._lookup, in_condition, self._run.options.is_strict)
+
     def _lookup(self, name: str, offset: int) -> Macro | None:
         if name not in _POSITIONAL_MACROS:
             macro: Macro | None = self._macros.get(name)
             return macro
         self._used_position = True
         line = self._line_at(offset) + self._line_shift
+        if name == "__FILE__" and self._file_name.startswith('"'):
+            self._use(features.FILE_AS_NAME, offset, offset + len(name))
         return object_macro(name, str(line) if name == "__LINE__" else self._file_name or "0")
 
     def _line_at(self, offset: int) -> int:
@@ -179,21 +192,20 @@ class Reading:
             elif self._active and name in _COMMANDS:
                 _COMMANDS[name](self, piece)
             elif self._active and (name or piece.arguments):
-                self._report(
-                    Problem(
-                        Code.DIRECTIVE,
-                        piece.hash,
-                        piece.directive_end,
-                        "#",
-                        f"invalid directive: {name}".rstrip(": "),
-                    )
+                reason = (
+                    f"invalid directive: {name}"
+                    if is_identifier(name or "0")
+                    else "invalid directive"
                 )
+                self._report(Problem(Code.DIRECTIVE, piece.hash, piece.directive_end, "#", reason))
         finally:
             self._output.skip(piece.blank)
 
     def _pass_on(self, piece: Piece) -> None:
         if piece.directive == "version" and self._follows_anything():
             self._complain(piece, "must occur first in shader", Code.VERSION)
+        if piece.directive == "extension":
+            self._output.requested.update(word.text for word in piece.arguments[:1])
         if piece.directive == "pragma" and [word.text for word in piece.arguments] == ["once"]:
             self._run.read_once.add(self._inclusion.source.path)
         line = piece.clean.replace("\n", " ").rstrip() + (piece.blank or "\n")
@@ -230,9 +242,11 @@ class Reading:
         name = _name_after(piece)
         if name.text.startswith("GL_"):
             reason = f'names beginning with "GL_" can\'t be (un)defined: {name.text}'
-            self._complain(piece, reason, Code.RESERVED_NAME, name)
+            if "GL_EXT_spirv_intrinsics" not in self._output.requested:
+                self._complain(piece, reason, Code.RESERVED_NAME, name)
         elif name.text in ("defined", "__VERSION__") or name.text in _POSITIONAL_MACROS:
-            reason = f"predefined names can't be (un)defined: {name.text}"
+            what = '"defined"' if name.text == "defined" else "predefined names"
+            reason = f"{what} can't be (un)defined: {name.text}"
             self._complain(piece, reason, Code.RESERVED_NAME, name, self._strictness())
         elif "__" in name.text and self._run.dialect.version == 100:
             reason = (
@@ -259,7 +273,7 @@ class Reading:
             self._output.skip("\n")
 
     def _line(self, piece: Piece) -> None:
-        evaluator = self._evaluator(piece, Expander(self._lookup))
+        evaluator = self._evaluator(piece, self._expander())
         number = evaluator.evaluate()
         if evaluator.rest and evaluator.rest[-1].text.startswith('"'):
             name = evaluator.rest.pop()
@@ -278,7 +292,9 @@ class Reading:
     def _error(self, piece: Piece) -> None:
         message = " ".join(piece.clean[piece.directive_end :].split())
         whole = Token("", piece.hash, len(piece.clean.rstrip()))
-        self._complain(piece, message, Code.ERROR_DIRECTIVE, whole)
+        problem = Problem(Code.ERROR_DIRECTIVE, whole.start, whole.end, "#error", message)
+        words = " ".join(token.text.strip('"') for token in piece.arguments)
+        self._report(problem._replace(logged=f"'#error' : {words}"))
 
     # Conditionals
 
@@ -295,7 +311,8 @@ class Reading:
 
     def _endif(self, piece: Piece) -> None:
         self._active = self._innermost(piece).in_active_code
-        self._conditionals.pop()
+        start = self._conditionals.pop().base
+        self._output.conditionals.append(Span(self._inclusion.source, start, self._base))
         if self._active:
             self._expect_end(piece, piece.arguments)
 
@@ -325,7 +342,7 @@ class Reading:
 
     def _evaluate(self, piece: Piece) -> Fragment:
         """The fragment's text is the condition's value."""
-        evaluator = self._evaluator(piece, Expander(self._lookup, in_condition=True))
+        evaluator = self._evaluator(piece, self._expander(in_condition=True))
         value = int(evaluator.evaluate())
         if evaluator.rest:
             evaluator.problems.append(_extra_tokens(piece, evaluator.rest[::-1]))

@@ -10,6 +10,7 @@ from shaderlens.preprocess.source_map import Fragment
 
 _STRAY_REASONS = {
     "\\": "illegal use of escape character",
+    '"': "End of line in string",
     "'": "character literals not supported",
     "#": "preprocessor directive cannot be preceded by another token",
 }
@@ -29,7 +30,15 @@ def without_stray_characters(fragment: Fragment) -> Fragment:
             if stray.isascii()
             else f"unexpected U+{ord(stray[0]):04X}"
         )
-        fragment.problems.append(Problem(Code.STRAY_CHARACTER, start, end, stray[:20], reason))
+        fragment.problems.append(
+            Problem(
+                Code.STRAY_CHARACTER,
+                start,
+                end,
+                "string" if stray[0] == '"' else stray[:20],
+                reason,
+            )
+        )
         return " " * len(stray)
 
     return fragment._replace(text=_STRAY.sub(blank, fragment.text))

@@ -28,3 +28,6 @@ def tokenize(text: str, start: int = 0) -> list[Token]:
 
 def is_identifier(text: str) -> bool:
     return text.isascii() and text.isidentifier()
+
+
+MAX_TOKEN_LENGTH = 1024

@@ -9,7 +9,7 @@ from shaderlens.spirv.builder import Builder
 from shaderlens.spirv.conversions import converted
 from shaderlens.spirv.module import Id
 from shaderlens.spirv.nonuniform import mark_nonuniform
-from shaderlens.spirv.places import load, place_of, pointer, swizzled
+from shaderlens.spirv.places import load, place_of, pointer, swizzled, target_of
 from shaderlens.spirv.refusal import UnsupportedError
 from shaderlens.spirv.specialization import specialization
 
@@ -26,14 +26,18 @@ def copy(b: Builder, node: nodes.Copy) -> Id:
 def reference(b: Builder, node: nodes.Reference) -> Id:
     if node.specialized:
         return specialization(b, node.root)
-    return load(b, place_of(b, node), node.precision)
+    return load(b, target_of(b, node), node.precision)
 
 
 def part(b: Builder, node: Expression) -> Id:
     whole = node.operands[0]
     position = node.operands[-1].fixed_value
     is_dynamic = isinstance(node, nodes.Index) and not position
-    if (node.root and whole.value is None) or (is_dynamic and not whole.type.is_vector):
+    if (
+        (node.root and whole.value is None)
+        or (is_dynamic and not whole.type.is_vector)
+        or whole.type.has_opaque
+    ):
         return load(b, place_of(b, node), node.precision)
     value = b.value(whole)
     if isinstance(node, nodes.Swizzle):

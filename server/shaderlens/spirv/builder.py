@@ -3,42 +3,37 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
+from shaderlens.builtins.kinds import ARITHMETIC
 from shaderlens.model import nodes
 from shaderlens.model.nodes import Expression, Node
 from shaderlens.model.program import Program
-from shaderlens.model.symbols import Function, Signature
-from shaderlens.model.types import Pointer, Type
+from shaderlens.model.symbols import Signature
+from shaderlens.model.types import Numeric, Pointer, Type, holds_data, kind_of
 from shaderlens.source.text import Located, Span
 from shaderlens.spirv.decorations import relax
 from shaderlens.spirv.module import Enum, Id, Instruction, Module, Operand
+from shaderlens.spirv.place import Held, Place
 from shaderlens.spirv.settings import Settings
 from shaderlens.spirv.types import PLAIN, Form, Types
+from shaderlens.target.extensions import known_extensions
 from shaderlens.target.options import Target
 
 _STORAGE_OPERATIONS = ("OpLoad", "OpFConvert", "OpSConvert", "OpUConvert", "OpCopyObject")
 
 
-class Place(NamedTuple):
-    """A part of a variable. Its pointer is computed only when it is loaded or stored."""
+class Instance:
+    """A function is emitted once for each set of resources that it is called with."""
 
-    base: Id
-    storage: str
-    type: Type
-    form: Form = PLAIN
-    indices: tuple[Id, ...] = ()
-    swizzle: Sequence[int] = ()
-    """These components of the vector that the other fields lead to."""
-    flags: frozenset[str] = frozenset()
-    alignment: int = 0
-    """Of its address, if it is reached through a buffer reference."""
-    base_type: Id | None = None
-    """What `base` points to, if its own type does not say."""
-
-
-Instance = tuple[Signature, tuple[Form, ...]]
-"""A function is emitted once for each set of image formats that it is called with."""
+    def __init__(self, signature: Signature, id: Id, resources: list[list[Place | None]]) -> None:
+        self.signature = signature
+        self.id = id
+        self.resources = resources
+        """For each parameter. An id of 0 in a place stands for one that the call passes."""
+        self.is_emitted = False
+        self.results: dict[int | None, list[Place | None]] = {}
+        """The resources that it leaves in each `out` parameter and, under None, returns."""
 
 
 class Builder:
@@ -62,12 +57,16 @@ class Builder:
         self.interface: list[tuple[Id, str]] = []
         """Each global variable, with its storage class."""
         self.used_builtins: set[str] = set()
-        self.instances: dict[Instance, Id] = {}
+        self.instances: dict[object, Instance] = {}
+        self.carried: dict[Id, list[Place | None]] = {}
+        """For a value with resources in its type: which they are."""
+        self.assigned_in: dict[object, Id | None] = {}
+        """For a resource in a variable: the block that it was put there in."""
         self.precise: set[Node] = set()
         self.specializations: dict[object, Id] = {}
         self.position: tuple[int, Located | None] = (0, None)
         """The statement being emitted, and the offset that its range counts from."""
-        self.is_in_entry_point = False
+        self.instance: Instance | None = None
         self.code: list[Instruction] = []
         self.variables: list[Instruction] = []
         self.block: Id | None = None
@@ -77,6 +76,8 @@ class Builder:
         """Where `break` and `continue` go."""
         self._is_specializing = False
         self._rules = rules
+        enabled = (known_extensions()[name].enables for name in program.extensions)
+        self._all_extensions = program.dialect.with_extensions(frozenset().union(*enabled))
 
     def emit(self, node: Node) -> None:
         if self.block:
@@ -90,9 +91,17 @@ class Builder:
                 self._rules[type(node)](self, node)
 
     def value(self, node: Expression) -> Id:
-        if node.value is None:
+        if node.value is None or isinstance(node.type, Pointer):
             result: Id = self._rules[type(node)](self, node)
             return result
+        if (
+            not node.specialized
+            and node.type.has_small
+            and (wide := self.stand_in(node.type))
+            and not self._is_specializing
+            and self.block
+        ):
+            return self.narrowed(self.types.constant(wide, node.value), node.type)
         if not node.specialized:
             return self.types.constant(node.type, node.value)
         if node not in self.specializations:
@@ -101,12 +110,23 @@ class Builder:
             self._is_specializing = outer
         return self.specializations[node]
 
-    def function(self, function: Function, forms: tuple[Form, ...] = ()) -> Id:
-        """Its id. It is emitted later."""
-        instance = function.signature, forms
-        if instance not in self.instances:
-            self.instances[instance] = self.module.new_id()
-        return self.instances[instance]
+    def stand_in(self, type: Type) -> Numeric | None:
+        """The 32-bit type to make a value in, if the shader may only store the type itself."""
+        if (
+            isinstance(type, Numeric)
+            and type.has_small
+            and not ARITHMETIC[type.kind].is_in(self._all_extensions)
+        ):
+            return type.of_kind(kind_of(type.kind.category, 32))
+        return None
+
+    def narrowed(self, value: Id, type: Type) -> Id:
+        (kind,) = type.kinds()
+        return self.op(f"Op{kind.category[0].replace('i', 's').upper()}Convert", type, value)
+
+    @property
+    def is_in_entry_point(self) -> bool:
+        return self.instance is not None and self.instance.signature == self.program.entry
 
     @property
     def is_specializing(self) -> bool:
@@ -155,6 +175,9 @@ class Builder:
         )
 
     def local(self, type: Type, name: str = "", precision: int = 0) -> Place:
+        held = Held({}) if type.has_opaque else None
+        if not holds_data(type):
+            return Place(Id(0), "Function", type, held=held)
         module, pointer = self.module, self.types.pointer("Function", type)
         result = relax(module, module.new_id(), precision)
         self.variables.append(
@@ -165,7 +188,7 @@ class Builder:
             module.decorate(result, "AliasedPointer")
         if name:
             module.name(result, name)
-        return Place(result, "Function", type)
+        return Place(result, "Function", type, held=held)
 
     def global_variable(
         self, storage: str, type: Type, form: Form = PLAIN, *initializer: Id

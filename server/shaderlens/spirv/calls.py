@@ -1,20 +1,27 @@
-"""Calls of the shader's own functions, and of built-in ones by the table's SPIR-V column."""
+"""Calls of built-in functions, by the table's SPIR-V column."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
 
 from shaderlens.model.nodes import Call
-from shaderlens.model.types import INT, UINT, Numeric, Opaque, Type, kind_of, numeric
-from shaderlens.spirv import cooperative, intrinsics, legacy, messages, synchronization, textures
-from shaderlens.spirv.builder import Builder, Place
+from shaderlens.model.types import INT, UINT, Numeric, Opaque, kind_of, numeric
+from shaderlens.spirv import (
+    cooperative,
+    functions,
+    intrinsics,
+    legacy,
+    messages,
+    synchronization,
+    textures,
+)
+from shaderlens.spirv.builder import Builder
 from shaderlens.spirv.conversions import converted_to
 from shaderlens.spirv.module import Id
 from shaderlens.spirv.operators import componentwise
-from shaderlens.spirv.places import load, place_of, pointer, store, swizzled
+from shaderlens.spirv.places import place_of, pointer, store, swizzled
 from shaderlens.spirv.refusal import UnsupportedError
 from shaderlens.spirv.templates import templated
-from shaderlens.spirv.types import BY_POINTER, is_by_reference
 
 
 def call(b: Builder, node: Call) -> Id:
@@ -22,7 +29,7 @@ def call(b: Builder, node: Call) -> Id:
     if node.function.intrinsic:
         return intrinsics.instruction(b, node, node.function.intrinsic)
     if builtin is None:
-        return _own_function(b, node)
+        return functions.call(b, node)
     words = _for_kind(builtin.instruction.split(), node)
     rule = _RULES[words.pop(0)] if words[0][0] == "@" else templated
     return rule(b, node, words)
@@ -40,39 +47,6 @@ def _for_kind(words: list[str], node: Call) -> list[str]:
     )
     chosen = [word.removeprefix(f"{kind.category}=") for word in words]
     return [word for word in chosen if not word.startswith(("float=", "int=", "uint=", "bool="))]
-
-
-def _own_function(b: Builder, node: Call) -> Id:
-    function = node.function
-    ids, forms = [], []
-    copies: list[tuple[Place, Place, Type]] = []
-    for argument, (name, type, qualifiers) in zip(node.operands, function.parameters, strict=True):
-        if is_by_reference(type):
-            place = place_of(b, argument)
-            ids.append(pointer(b, place))
-            forms.append(place.form)
-        elif qualifiers.flags & BY_POINTER:
-            place, copy = place_of(b, argument), b.local(type, name, qualifiers.precision)
-            if "in" in qualifiers.flags:
-                store(
-                    b,
-                    copy,
-                    converted_to(b, load(b, place, argument.precision), argument.type, type),
-                )
-            ids.append(copy.base)
-            copies.append((copy, place, argument.type))
-        else:
-            ids.append(b.value(argument))
-    result = b.op(
-        "OpFunctionCall",
-        function.result,
-        b.function(function, tuple(forms)),
-        *ids,
-        precision=node.precision,
-    )
-    for copy, place, type in copies:
-        store(b, place, converted_to(b, load(b, copy), copy.type, type))
-    return result
 
 
 def _operator(b: Builder, node: Call, words: list[str]) -> Id:

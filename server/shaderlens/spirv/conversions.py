@@ -14,12 +14,14 @@ from shaderlens.model.types import (
     Pointer,
     Struct,
     Type,
+    holds_data,
     kind_of,
     numeric,
 )
 from shaderlens.spirv.builder import Builder
 from shaderlens.spirv.module import Id
 from shaderlens.spirv.pointers import cast_pointer
+from shaderlens.spirv.resources import resources_of
 
 _INSTRUCTIONS = {
     ("float", "float"): "OpFConvert",
@@ -119,6 +121,8 @@ def construct(b: Builder, node: nodes.Construct) -> Id:
     assert isinstance(first, Numeric)
     if len(node.operands) == 1 and first.of_kind(type.kind) is type:
         return converted(b, b.value(node.operands[0]), first, type.kind, precision)
+    if wide := b.stand_in(type):
+        return b.narrowed(construct(b, nodes.Construct(node, wide, node.operands)), type)
     pieces = [
         piece for operand in node.operands for piece in _pieces(b, operand, type.kind, precision)
     ]
@@ -151,6 +155,14 @@ def _non_numeric(b: Builder, node: nodes.Construct, values: list[Id]) -> Id:
     type, first = node.type, node.operands[0].type
     if isinstance(type, Cooperative) and isinstance(first, Cooperative):
         return converted_to(b, values[0], first, type)
+    if isinstance(type, Array | Struct) and type.has_opaque:
+        pairs = list(zip(values, node.operands, strict=True))
+        data = [value for value, each in pairs if holds_data(each.type)]
+        result = b.compose(type, data) if holds_data(type) else b.module.new_id()
+        b.carried[result] = [
+            one for value, each in pairs if each.type.has_opaque for one in resources_of(b, value)
+        ]
+        return result
     if isinstance(type, Array | Struct | Cooperative):
         return b.compose(type, values, node.operation)
     if not isinstance(type, Opaque) or type.family == "scene":

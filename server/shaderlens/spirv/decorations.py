@@ -32,7 +32,6 @@ _LAYOUT = {
     "set": "DescriptorSet",
     "input_attachment_index": "InputAttachmentIndex",
     "xfb_offset": "Offset",
-    "bank": "BankNV",
     "member_offset": "MemberOffsetNV",
     "passthrough": "PassthroughNV",
     "override_coverage": "OverrideCoverageNV",
@@ -64,10 +63,15 @@ def decorate(
         module.use("BuiltIn", variable.semantic)
     if variable.semantic:
         module.decorate(target, "BuiltIn", Enum("BuiltIn", variable.semantic), member=member)
-    for flag in sorted(flags):
-        for name in (
-            () if has_vulkan_model and flag in ("coherent", "volatile") else _FLAGS.get(flag, ())
-        ):
+    names = {name for flag in flags for name in _FLAGS.get(flag, ())}
+    needless = {
+        "Coherent": has_vulkan_model or variable.semantic == "HelperInvocation",
+        "Volatile": has_vulkan_model,
+        "NonWritable": variable.qualifiers.storage == "uniform" and member is not None,
+        "PerVertexKHR": member is not None,
+    }
+    for name in sorted(names):
+        if not needless.get(name):
             module.decorate(target, name, member=member)
     for key, value in layout.items():
         if key in _LAYOUT:

@@ -24,9 +24,10 @@ from shaderlens.model.types import (
     is_block,
     numeric,
 )
-from shaderlens.spirv.builder import Builder, Place
+from shaderlens.spirv.builder import Builder
 from shaderlens.spirv.conversions import converted_to
 from shaderlens.spirv.module import Enum, Id
+from shaderlens.spirv.place import Place
 from shaderlens.spirv.refusal import UnsupportedError
 from shaderlens.spirv.types import Form, form_of
 

@@ -2,18 +2,24 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
+
 from shaderlens.builtins.vertex_block import vertex_block
 from shaderlens.model.memory import round_up
-from shaderlens.model.program import LOCATED_STORAGE, is_in_heap, is_loose_uniform
+from shaderlens.model.program import LOCATED_STORAGE, is_in_heap, is_loose_uniform, live_variables
 from shaderlens.model.symbols import Variable
-from shaderlens.model.types import Struct, is_block, is_unsized
+from shaderlens.model.types import Struct, holds_data, is_block, is_unsized
 from shaderlens.spirv import intrinsics, legacy
-from shaderlens.spirv.assignment import assigned
-from shaderlens.spirv.builder import Builder, Place
+from shaderlens.spirv.assignment import assigned, without_own_binding
+from shaderlens.spirv.builder import Builder
 from shaderlens.spirv.decorations import decorate
+from shaderlens.spirv.modes import captures_outputs
 from shaderlens.spirv.module import Id
+from shaderlens.spirv.pipeline import default_block
+from shaderlens.spirv.place import Held, Place
 from shaderlens.spirv.places import member_place
 from shaderlens.spirv.specialization import specialization
+from shaderlens.spirv.splitting import needs_splitting, split_uniform
 from shaderlens.spirv.types import form_of
 from shaderlens.target.stage import RAY_STAGES, Stage
 
@@ -37,25 +43,31 @@ _STORAGE_CLASSES = {
 def declare_globals(b: Builder) -> None:
     program = b.program
     positions = {each.key: (base, each) for base, each in program.declarations()}
-    variables, constants = [], []
-    for variable in (*program.variables.values(), *legacy.implied_variables(program)):
-        b.position = positions.get(variable.key, (0, None))
+    for variable in program.variables.values():
         if "constant_id" in variable.qualifiers.layout:
-            constants.append(variable)
-        elif (
-            variable.qualifiers.storage not in ("local", "parameter", "const")
-            and not variable.block
-            and not is_in_heap(variable)
-        ):
-            variables.append(legacy.modernized(b, variable))
-    for constant in constants:
-        specialization(b, constant)
+            b.position = positions.get(variable.key, (0, None))
+            specialization(b, variable)
+    variables = _stored_variables(b, positions)
+    splits = {}
+    for variable in filter(needs_splitting, variables):
+        b.position = positions.get(variable.key, (0, None))
+        splits[variable] = split_uniform(variable)
+    variables = [
+        part
+        for each in variables
+        for part in (*splits.get(each, {}).values(), each)
+        if part not in splits or is_loose_uniform(part)
+    ]
     gathered = _gathered(b, variables)
     loose = [each for each in variables if not any(each in group for _, group in gathered)]
-    everything = [*loose, *(block for block, _ in gathered)]
-    for variable in assigned(
+    everything = [
+        b.settings.pipeline.placed(each, program.dialect.stage)
+        for each in (*loose, *(block for block, _ in gathered))
+    ]
+    b.module.variables = assigned(
         everything, program.dialect.stage, b.target.is_vulkan, b.settings.binding_shifts
-    ):
+    )
+    for variable in b.module.variables:
         b.position = positions.get(variable.key, (0, None))
         alias = (
             (variable.semantic, variable.qualifiers.storage) if variable.semantic else variable.key
@@ -65,7 +77,43 @@ def declare_globals(b: Builder) -> None:
         intrinsics.decorate_as_written(b, b.places[variable.key].base, variable)
     for block, group in gathered:
         b.places.update({each.key: member_place(b, b.places[block.key], each) for each in group})
-    b.used_builtins = {each.semantic for each in loose if each.semantic}
+    for variable, parts in splits.items():
+        data = b.places.get(variable.key) or Place(Id(0), "UniformConstant", variable.type)
+        table = {path: b.places[each.key] for path, each in parts.items()}
+        b.places[variable.key] = data._replace(held=Held(table, is_uniform=True))
+    b.places.update(
+        {alias: b.places[key] for alias, key in program.aliases.items() if key in b.places}
+    )
+    b.used_builtins |= {each.semantic for each in loose if each.semantic}
+
+
+def _stored_variables(
+    b: Builder, positions: Mapping[object, tuple[int, Variable]]
+) -> list[Variable]:
+    program, live = b.program, live_variables(b.program)
+    declared = [
+        each
+        for key, each in program.variables.items()
+        if key in live or key in positions or not each.is_builtin
+    ]
+    variables = []
+    for key, variable in {
+        each.key: each for each in (*declared, *legacy.implied_variables(b))
+    }.items():
+        is_stored = variable.qualifiers.storage not in (
+            "local",
+            "parameter",
+            "const",
+        ) and not is_in_heap(variable)
+        if is_stored and not variable.block and key not in program.aliases:
+            b.position = positions.get(key, (0, None))
+            variable = legacy.modernized(b, variable)
+            variables.append(
+                variable
+                if b.settings.binds_unused or key in live
+                else without_own_binding(variable)
+            )
+    return variables
 
 
 def _gathered(b: Builder, variables: list[Variable]) -> list[tuple[Variable, dict[Variable, None]]]:
@@ -73,7 +121,9 @@ def _gathered(b: Builder, variables: list[Variable]) -> list[tuple[Variable, dic
     blocks = []
     uniforms = [each for each in variables if is_loose_uniform(each)]
     if uniforms and b.target.is_vulkan:
-        blocks.append((legacy.default_block(uniforms), dict.fromkeys(uniforms)))
+        blocks.append(
+            (default_block(b.settings.pipeline.uniforms or uniforms), dict.fromkeys(uniforms))
+        )
     if whole := vertex_block(b.program):
         block = legacy.modernized(b, whole)
         assert isinstance(block.type, Struct)
@@ -91,14 +141,18 @@ def _declare(b: Builder, variable: Variable) -> Place:
     storage, form = _storage_class(b, variable), form_of(variable)
     is_initialized = written in ("uniform", "shared")
     initializer = [b.value(variable.initializer)] if variable.initializer and is_initialized else []
+    if written == "global" and not holds_data(type):
+        return b.local(type)
     place = b.global_variable(storage, type, form, *initializer)
+    if written == "global" and type.has_opaque:
+        place = place._replace(held=Held({}))
     is_wide_buffer = written == "buffer" and all(kind.bits > 8 for kind in type.kinds())
     b.types.require_access("StorageBuffer" if is_wide_buffer else storage, type)
     module.name(place.base, variable.name)
     if is_unsized(type):
         module.require("RuntimeDescriptorArray")
     if is_block(type):
-        _decorate_block(b, place, written)
+        _decorate_block(b, place, variable)
         variable = _without_member_layout(variable)
     if (
         written.startswith(tuple(LOCATED_STORAGE.values()))
@@ -115,11 +169,19 @@ def _declare(b: Builder, variable: Variable) -> Place:
     return place._replace(flags=variable.qualifiers.flags - {"nonuniformEXT"} | {written})
 
 
-def _decorate_block(b: Builder, place: Place, written: str) -> None:
+def _decorate_block(b: Builder, place: Place, block: Variable) -> None:
+    struct, (written, _, _, layout) = b.types.of(place.type.base, place.form), block.qualifiers
     is_old_buffer = written == "buffer" and place.storage == "Uniform"
-    b.module.decorate(
-        b.types.of(place.type.base, place.form), "BufferBlock" if is_old_buffer else "Block"
-    )
+    b.module.decorate(struct, "BufferBlock" if is_old_buffer else "Block")
+    if (
+        place.storage == "Output"
+        and "out invariant" in b.program.modes
+        and isinstance(place.type.base, Struct)
+    ):
+        for index in range(len(place.type.base.members)):
+            b.module.decorate(struct, "Invariant", member=index)
+    if "bank" in layout:
+        b.module.decorate(struct, "BankNV", layout["bank"])
     if place.storage == "Workgroup":
         b.module.require("WorkgroupMemoryExplicitLayoutKHR")
         for bits in sorted({kind.bits for kind in place.type.kinds()} & {8, 16}):
@@ -135,14 +197,16 @@ def _decorate_block(b: Builder, place: Place, written: str) -> None:
 
 
 def _for_stage(b: Builder, builtin: Variable) -> Variable:
-    stage, flags = b.program.dialect.stage, builtin.qualifiers.flags
+    stage, semantic, flags = b.program.dialect.stage, builtin.semantic, builtin.qualifiers.flags
     # A ray may go on in another subgroup, and reporting a hit shortens it.
-    changes = builtin.semantic.startswith(("Subgroup", "SMID", "WarpID")) or (
-        stage,
-        builtin.semantic,
-    ) == (Stage.INTERSECTION, "RayTmaxKHR")
-    is_demotable = builtin.semantic == "HelperInvocation" and b.module.version >= (1, 6)
-    flags |= {"volatile"} if (stage in RAY_STAGES and changes) or is_demotable else set()
+    moves = (
+        stage in RAY_STAGES
+        and stage is not Stage.ANY_HIT
+        and semantic.startswith(("Subgroup", "SMID", "WarpID"))
+    )
+    shortens = stage is Stage.INTERSECTION and builtin.name == "gl_RayTmaxEXT"
+    is_demotable = semantic == "HelperInvocation" and b.module.version >= (1, 6)
+    flags |= {"volatile"} if moves or shortens or is_demotable else set()
     flags -= set() if stage is Stage.FRAGMENT else {"flat"}
     return builtin.redeclared(builtin.type, builtin.qualifiers._replace(flags=flags))
 
@@ -175,21 +239,24 @@ def _without_member_layout(block: Variable) -> Variable:
     first = block.type.base.members[0].qualifiers.layout
     moved = first.keys() & {"location", "xfb_offset"}
     layout = {key: value for key, value in block.qualifiers.layout.items() if key not in moved}
-    flags = block.qualifiers.flags - {"taskNV", "perviewNV"}
+    flags = block.qualifiers.flags - {"taskNV", "perviewNV", "perprimitiveEXT"}
     return block.redeclared(block.type, block.qualifiers._replace(flags=flags, layout=layout))
 
 
 def _decorate_output(b: Builder, target: Id, variable: Variable) -> None:
-    if "out invariant" in b.program.modes:
+    if "out invariant" in b.program.modes and not is_block(variable.type):
         b.module.decorate(target, "Invariant")
     modes, layout = b.program.modes, variable.qualifiers.layout
-    if any(each.qualifiers.layout.get("stream") for each in b.program.variables.values()):
+    if "out stream" in modes or any(
+        each.qualifiers.layout.get("stream") for each in b.program.variables.values()
+    ):
         b.module.decorate(target, "Stream", layout.get("stream", 0))
     buffer = layout.get("xfb_buffer", 0)
     ranges, stride = modes.get(f"out xfb_ranges {buffer}"), modes.get(f"out xfb_stride {buffer}")
-    if ranges or stride:
+    if ranges or stride or (variable.is_builtin and captures_outputs(b.program)):
         stride = stride or round_up(
-            max(end for _, end, _ in ranges or ()), max(each[2] for each in ranges or ())
+            max((end for _, end, _ in ranges or ()), default=0),
+            max((each[2] for each in ranges or ()), default=1),
         )
         b.module.decorate(target, "XfbBuffer", buffer)
         b.module.decorate(target, "XfbStride", stride)

@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from shaderlens.builtins.variables import builtin_variable
 from shaderlens.diagnostics.diagnostic import first_that_applies
 from shaderlens.model.nodes import Call
-from shaderlens.model.program import Program, is_loose_uniform
-from shaderlens.model.symbols import Qualifiers, Variable
-from shaderlens.model.types import FLOAT, UINT, UINT64, Struct, dimensions, numeric, with_base
+from shaderlens.model.program import Program
+from shaderlens.model.symbols import Variable
+from shaderlens.model.types import FLOAT, UINT, UINT64, Struct, numeric, with_base
 from shaderlens.spirv.builder import Builder
 from shaderlens.spirv.module import Id
 from shaderlens.spirv.places import load, variable_place
 from shaderlens.spirv.refusal import UnsupportedError
 from shaderlens.target.stage import Stage
-
-DEFAULT_BLOCK = "gl_DefaultUniformBlock"
 
 _FTRANSFORM_INPUTS = ("gl_ModelViewProjectionMatrix", "gl_Vertex")
 # The attributes are where drivers have always aliased them.
@@ -41,36 +41,33 @@ _VIEWED = ("gl_ObjectToWorld3x4EXT", "gl_WorldToObject3x4EXT")
 _VULKAN_SEMANTICS = {"VertexId": "VertexIndex", "InstanceId": "InstanceIndex"}
 
 
-def implied_variables(program: Program) -> list[Variable]:
-    """The built-ins that a shader reads without naming them."""
-    if not program.dialect.has_legacy:
-        return []
+def implied_variables(b: Builder) -> list[Variable]:
+    """The built-ins that a shader has without naming them."""
+    program = b.program
+    names: list[str] = []
     calls = (node for _, item in program.items for node in item.walk() if isinstance(node, Call))
-    if not any(call.function.builtin and call.function.name == "ftransform" for call in calls):
-        return []
-    return [each for each in _ftransform_inputs(program) if each.key not in program.variables]
+    if program.dialect.has_legacy and any(
+        call.function.builtin and call.function.name == "ftransform" for call in calls
+    ):
+        names += _FTRANSFORM_INPUTS
+    if program.dialect.stage is Stage.VERTEX and not b.target.is_vulkan:
+        names += ["gl_VertexID", "gl_InstanceID"]
+    return _builtins(program, names)
 
 
-def _ftransform_inputs(program: Program) -> list[Variable]:
-    found = (builtin_variable(name, program.dialect) for name in _FTRANSFORM_INPUTS)
+def _builtins(program: Program, names: Sequence[str]) -> list[Variable]:
+    found = (builtin_variable(name, program.dialect) for name in names)
     return [each for each in found if isinstance(each, Variable)]
 
 
 def ftransform(b: Builder, node: Call, _: list[str]) -> Id:
-    ids = [load(b, variable_place(b, each)) for each in _ftransform_inputs(b.program)]
+    ids = [load(b, variable_place(b, each)) for each in _builtins(b.program, _FTRANSFORM_INPUTS)]
     return b.op("OpMatrixTimesVector", node.type, *ids)
 
 
 def modernized(b: Builder, variable: Variable) -> Variable:
     storage, _, _, layout = qualifiers = variable.qualifiers
     base, name = variable.type.base, variable.name
-    if (
-        storage in ("uniform", "buffer")
-        and not is_loose_uniform(variable)
-        and b.target.is_vulkan
-        and len(dimensions(variable.type)) > 1
-    ):
-        raise UnsupportedError("an array of arrays of resources for Vulkan")
     if b.target.is_vulkan and storage == "uniform":
         _require_vulkan_uniform(variable)
     if name in _VIEWED or (variable.semantic.endswith("Mask") and base is numeric(UINT64)):
@@ -105,13 +102,6 @@ def _require_vulkan_uniform(variable: Variable) -> None:
     refused = {
         "an atomic counter": base.name == "atomic_uint",
         "a uniform with an initializer": variable.initializer,
-        "a sampler in a structure": isinstance(base, Struct) and base.has_opaque,
     }
     if what := first_that_applies(refused):
         raise UnsupportedError(f"{what} for Vulkan; compile it with the target `opengl`")
-
-
-def default_block(uniforms: list[Variable]) -> Variable:
-    members = [each.redeclared(each.type, each.qualifiers._replace(layout={})) for each in uniforms]
-    struct = Struct(DEFAULT_BLOCK, members, is_block=True)
-    return Variable("", struct, Qualifiers("uniform", layout={"packing": "std140"}))

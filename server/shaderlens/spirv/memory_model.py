@@ -5,9 +5,10 @@ from __future__ import annotations
 from shaderlens.model.memory import Rules, extent
 from shaderlens.model.program import Program
 from shaderlens.model.types import Struct
-from shaderlens.spirv.builder import Builder, Place
+from shaderlens.spirv.builder import Builder
 from shaderlens.spirv.grammar import entry
 from shaderlens.spirv.module import Enum, Id, Operand
+from shaderlens.spirv.place import Place
 
 # Widest first.
 _COHERENCE = {

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
+from shaderlens.model.program import Program
 from shaderlens.model.types import BOOL_TYPE
 from shaderlens.spirv import intrinsics
 from shaderlens.spirv.builder import Builder
@@ -112,7 +113,7 @@ def execution_modes(b: Builder) -> Iterator[tuple[str, Sequence[Operand]]]:
             f"{key.split()[0]} {value}" if isinstance(value, str) else key
         ):
             yield name, []
-    if any(key.startswith(("out xfb_ranges", "out xfb_stride")) for key in modes):
+    if captures_outputs(b.program):
         yield "Xfb", []
     if stage is Stage.FRAGMENT:
         yield (
@@ -145,3 +146,7 @@ def _micromap_switch(b: Builder) -> Id:
     if switch and switch.specialized:
         return specialization(b, switch)
     return b.types.constant(BOOL_TYPE, (bool(switch and switch.value and switch.value[0]),))
+
+
+def captures_outputs(program: Program) -> bool:
+    return any(key.startswith(("out xfb_ranges", "out xfb_stride")) for key in program.modes)

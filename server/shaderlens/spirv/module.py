@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from shaderlens.model.program import Program
+from shaderlens.model.symbols import Variable
 from shaderlens.source.text import Source
 from shaderlens.spirv.grammar import entry
 from shaderlens.spirv.refusal import UnsupportedError
@@ -46,9 +48,14 @@ class Instruction(NamedTuple):
 
 
 class Module:
+    program: Program
+    """What it was made from."""
+
     def __init__(self, version: tuple[int, int]) -> None:
         self.version = version
         self.bound = 1
+        self.variables: list[Variable] = []
+        """The global ones, with their locations and bindings."""
         self.imports: list[Instruction] = []
         self.header: list[Instruction] = []
         """The memory model, the entry point and its modes."""

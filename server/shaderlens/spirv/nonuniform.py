@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from shaderlens.model.nodes import Expression
 from shaderlens.model.types import Opaque, is_block
-from shaderlens.spirv.builder import Builder, Place
+from shaderlens.spirv.builder import Builder
 from shaderlens.spirv.module import Id
+from shaderlens.spirv.place import Place
 
 # By family, and whether it is a buffer of texels.
 _RESOURCES = {

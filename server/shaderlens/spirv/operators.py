@@ -12,7 +12,7 @@ from shaderlens.model.types import BOOL, BOOL_TYPE, INT64, VOID, Cooperative, Nu
 from shaderlens.spirv.builder import Builder
 from shaderlens.spirv.conversions import converted, repeated, split
 from shaderlens.spirv.module import Id
-from shaderlens.spirv.places import load, place_of, store
+from shaderlens.spirv.places import load, place_of, store, target_of
 from shaderlens.spirv.pointers import pointer_arithmetic
 from shaderlens.spirv.refusal import UnsupportedError
 from shaderlens.spirv.types import checked_parts
@@ -59,7 +59,8 @@ def instruction_for(symbol: str, type: Type) -> str:
 def arithmetic(b: Builder, node: Expression, name: str, type: Type, *operands: Id) -> Id:
     if node.operands[0].type.has_small:
         b.types.require_arithmetic(node.operands[0].type)
-    result = b.op(name, type, *operands, precision=node.operation)
+    is_test = isinstance(node, nodes.Binary) and node.type is BOOL_TYPE
+    result = b.op(name, type, *operands, precision=0 if is_test else node.operation)
     if node in b.precise and type.has_kind("float"):
         b.module.decorate(result, "NoContraction")
     return result
@@ -142,7 +143,7 @@ def binary(b: Builder, node: nodes.Binary) -> Id:
 
 def assign(b: Builder, node: nodes.Assign) -> Id:
     target, source = node.operands
-    place, value = place_of(b, target), b.value(source)
+    place, value = target_of(b, target), b.value(source)
     if node.operator:
         old = load(b, place, target.precision)
         value = _apply(b, node, node.operator, (old, target.type), (value, source.type))

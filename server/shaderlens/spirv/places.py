@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from math import gcd
 
 from shaderlens.model import nodes
+from shaderlens.model.extension_types import BufferType
 from shaderlens.model.memory import extent, pointee_alignment
 from shaderlens.model.nodes import Expression
 from shaderlens.model.program import is_in_heap
@@ -19,24 +20,53 @@ from shaderlens.model.types import (
     UINT_TYPE,
     Array,
     Numeric,
+    Opaque,
     Struct,
     Type,
+    holds_data,
     is_unsized,
     numeric,
+    parts,
 )
 from shaderlens.spirv import heaps
-from shaderlens.spirv.builder import Builder, Place
+from shaderlens.spirv.builder import Builder
 from shaderlens.spirv.memory_model import memory_operands
 from shaderlens.spirv.module import Id
 from shaderlens.spirv.nonuniform import as_nonuniform, is_nonuniform, mark_nonuniform
+from shaderlens.spirv.place import Place
 from shaderlens.spirv.refusal import UnsupportedError
-from shaderlens.spirv.types import PLAIN, Form, checked_parts, form_of, is_by_reference, member_form
+from shaderlens.spirv.resources import put_resources, resource_at, resources_in, resources_of, step
+from shaderlens.spirv.splitting import is_resource
+from shaderlens.spirv.types import (
+    PLAIN,
+    Form,
+    checked_parts,
+    data_index,
+    form_of,
+    is_query,
+    member_form,
+)
 from shaderlens.target.stage import Stage
 
 _ADDRESSABLE = (nodes.Reference, nodes.Field, nodes.Index, nodes.Swizzle)
 
 
 def place_of(b: Builder, node: Expression) -> Place:
+    """For a resource, this is the global variable that it stands for."""
+    return _resolved(target_of(b, node))
+
+
+def _resolved(place: Place) -> Place:
+    if not place.held or not is_resource(place.type):
+        return place
+    resource = resource_at(place)
+    if resource is None:
+        raise UnsupportedError("the use of a resource variable that was given no resource")
+    return resource
+
+
+def target_of(b: Builder, node: Expression) -> Place:
+    """The place that an assignment to the node writes to."""
     if isinstance(node, nodes.Dereference):
         return _pointee(b, node)
     if isinstance(node, nodes.Copy) and node.type.has_opaque and node.operands[0].root:
@@ -84,7 +114,8 @@ def element_place(b: Builder, whole: Place, index: Id) -> Place:
         stride = (
             extent(type, rules).stride if is_strided else extent(type.element.element, rules).size
         )
-    return _step(whole, type.element, index, whole.form, stride)
+    place = _step(whole, type.element, index, whole.form, stride)
+    return place._replace(held=step(b, whole.held, type, index)) if whole.held else place
 
 
 def variable_place(b: Builder, variable: Variable) -> Place:
@@ -102,7 +133,7 @@ def variable_place(b: Builder, variable: Variable) -> Place:
         return _view(b, place, variable.type) if is_view else place
     if key not in b.locals:
         final = b.program.variables[key]
-        if is_by_reference(final.type):  # A ray query is passed to functions as one storage class.
+        if is_query(final.type):
             b.locals[key] = b.global_variable("Private", final.type)
         else:
             b.locals[key] = b.local(final.type, final.name, final.qualifiers.precision)
@@ -127,8 +158,9 @@ def member_place(b: Builder, whole: Place, member: Variable) -> Place:
     index = struct.indices[member.name]
     offset = extent(struct, whole.form.rules).offsets[index] if whole.form.rules else 0
     type, form = struct.members[index].type, member_form(whole.form, struct, index)
-    place = _step(whole, type, b.types.sint(index), form, offset)
-    return place._replace(flags=place.flags | member.qualifiers.flags)
+    place = _step(whole, type, b.types.sint(data_index(struct, index)), form, offset)
+    held = step(b, whole.held, struct, member.name) if whole.held and type.has_opaque else None
+    return place._replace(flags=place.flags | member.qualifiers.flags, held=held)
 
 
 def _step(whole: Place, type: Type, index: Id, form: Form, offset: int) -> Place:
@@ -170,6 +202,19 @@ def pointer(b: Builder, place: Place) -> Id:
 
 
 def load(b: Builder, place: Place, precision: int = 0) -> Id:
+    if not place.type.has_opaque or isinstance(place.type, BufferType):
+        return _load_data(b, place, precision)
+    is_loadable = holds_data(place.type) or (
+        isinstance(place.type, Opaque)
+        and resource_at(place)
+        and _resolved(place).storage != "StorageBuffer"
+    )
+    value = _load_data(b, _resolved(place), precision) if is_loadable else b.module.new_id()
+    b.carried[value] = resources_in(b, place)
+    return value
+
+
+def _load_data(b: Builder, place: Place, precision: int) -> Id:
     type = place.type
     operands = pointer(b, place), *memory_operands(b, place, is_write=False)
     value = b.op("OpLoad", b.types.of(type, place.form), *operands, precision=precision)
@@ -180,6 +225,10 @@ def load(b: Builder, place: Place, precision: int = 0) -> Id:
 
 
 def store(b: Builder, place: Place, value: Id) -> None:
+    if place.held:
+        put_resources(b, place, resources_of(b, value))
+        if not holds_data(place.type):
+            return
     # One store for each component: another invocation may be writing the others.
     for position, component in enumerate(place.swizzle):
         target = _components(b, place._replace(swizzle=()), [component])
@@ -203,10 +252,10 @@ def _reformed(b: Builder, value: Id, type: Type, source: Form, target: Form) -> 
         return b.op("OpCopyLogical", wanted, value)
     if type.has_specialized_size:
         raise UnsupportedError("a copy of an array with a specialized size to or from a buffer")
-    ids = []
+    ids, positions = [], [at for at, each in enumerate(parts(type)) if holds_data(each)]
     for index, part in enumerate(checked_parts(type)):
         forms = [
-            member_form(each, type, index) if isinstance(type, Struct) else each
+            member_form(each, type, positions[index]) if isinstance(type, Struct) else each
             for each in (source, target)
         ]
         ids.append(_reformed(b, b.extract(value, b.types.of(part, forms[0]), index), part, *forms))

@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from shaderlens.spirv.pipeline import Pipeline
+
 
 class Settings(NamedTuple):
     has_lines: bool = False
@@ -10,3 +12,6 @@ class Settings(NamedTuple):
     inverts_y: bool = False
     binding_shifts: Mapping[str, int] = {}
     """By kind of resource: `sampler`, `texture`, `image`, `ubo` or `ssbo`."""
+    binds_unused: bool = True
+    """If not, a resource with no binding that the entry point never uses gets binding 0."""
+    pipeline: Pipeline = Pipeline()

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from shaderlens.model import nodes
 from shaderlens.model.arithmetic import cast
-from shaderlens.model.types import Numeric
+from shaderlens.model.types import VOID, Numeric, holds_data
 from shaderlens.spirv.builder import Builder
 from shaderlens.spirv.grammar import entry
 from shaderlens.spirv.literals import literal
 from shaderlens.spirv.module import Enum, Id, Operand
 from shaderlens.spirv.places import invert_y, store, variable_place
+from shaderlens.spirv.resources import give_back, resources_of
 from shaderlens.target.stage import Stage
 
 _SELECTION_CONTROLS = {"flatten": "Flatten", "branch": "DontFlatten", "dont_flatten": "DontFlatten"}
@@ -121,7 +122,12 @@ def switch(b: Builder, node: nodes.Switch) -> None:
 
 def jump(b: Builder, node: nodes.Jump) -> None:
     if node.value:
-        b.end("OpReturnValue", b.value(node.value))
+        value = b.value(node.value)
+        if node.value.type.has_opaque:
+            give_back(b, None, resources_of(b, value))
+        if holds_data(node.value.type) and node.value.type is not VOID:
+            b.end("OpReturnValue", value)
+        leave(b)
     elif node.keyword in b.exits:
         b.end("OpBranch", b.exits[node.keyword])
     elif node.keyword == "discard":

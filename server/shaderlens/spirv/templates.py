@@ -8,11 +8,12 @@ from collections.abc import Callable
 from shaderlens.model.nodes import Call
 from shaderlens.model.program import LOCATED_STORAGE
 from shaderlens.model.types import VOID, Opaque, Type
-from shaderlens.spirv.builder import Builder, Place
+from shaderlens.spirv.builder import Builder
 from shaderlens.spirv.conversions import converted_to, repeated
 from shaderlens.spirv.literals import literal_operand
 from shaderlens.spirv.memory_model import memory_operands, scope
 from shaderlens.spirv.module import Enum, Id, Operand
+from shaderlens.spirv.place import Place
 from shaderlens.spirv.places import element_place, invert_y, load, place_of, pointer, store
 from shaderlens.target.stage import Stage
 

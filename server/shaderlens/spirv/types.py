@@ -27,6 +27,7 @@ from shaderlens.model.types import (
     Pointer,
     Struct,
     Type,
+    holds_data,
     numeric,
     parts,
 )
@@ -91,6 +92,9 @@ class Types:
         self._depth = 0
         self._specialized = specialized
         self._ids: dict[tuple[Type, Form], Id] = {}
+        self._structs: dict[object, Id] = {}
+        self.integers: dict[Id, int] = {}
+        """The value of each integer constant."""
         self._arrays: dict[tuple[Id, Id | None, int], Id] = {}
 
     def of(self, type: Type, form: Form = PLAIN) -> Id:
@@ -203,7 +207,7 @@ class Types:
 
     def _long_vector(self, type: LongVector) -> Id:
         self._module.require("LongVectorEXT" if type.keyword == "vector" else "CooperativeVectorNV")
-        if type.keyword == "vector" and type.length > 1 and not type.extent:
+        if type.keyword == "vector" and not type.extent:
             return self._module.shared("OpTypeVector", None, self.of(type.element), type.length)
         length = self._specialized(type.extent) if type.extent else self.uint(type.length)
         return self._module.shared("OpTypeVectorIdEXT", None, self.of(type.element), length)
@@ -256,18 +260,20 @@ class Types:
 
     def _struct(self, type: Struct, form: Form) -> Id:
         module, rules = self._module, form.rules
-        members = [
-            self.of(each.type, member_form(form, type, index))
-            for index, each in enumerate(type.members)
-        ]
-        result = module.declare("OpTypeStruct", None, *members)
+        kept = [(at, each) for at, each in enumerate(type.members) if holds_data(each.type)]
+        members = [self.of(each.type, member_form(form, type, at)) for at, each in kept]
+        # Each file of a stage declares a structure anew, and they are one type.
+        key = type.name, form, *members, *((each.name, each.qualifiers.storage) for _, each in kept)
+        if not type.is_block and key in self._structs:
+            return self._structs[key]
+        result = self._structs[key] = module.declare("OpTypeStruct", None, *members)
         module.name(result, type.name)
-        for index, member in enumerate(type.members):
+        for index, (position, member) in enumerate(kept):
             module.name(result, member.name, index)
             decorate(module, result, member, self.has_vulkan_model, index)
             if rules:
                 module.decorate(
-                    result, "Offset", _word(extent(type, rules).offsets[index]), member=index
+                    result, "Offset", _word(extent(type, rules).offsets[position]), member=index
                 )
             if rules and member.type.base.is_matrix:
                 own = rules.within(member)
@@ -341,7 +347,10 @@ class Types:
                 return self._module.shared(
                     "OpConstantTrue" if value[0] else "OpConstantFalse", self.of(type)
                 )
-            return self._module.shared("OpConstant", self.of(type), literal(value[0], type.kind))
+            result = self._module.shared("OpConstant", self.of(type), literal(value[0], type.kind))
+            if type.kind.is_integer:
+                self.integers[result] = value[0]
+            return result
         if type.extent and type.is_vector:
             return self._module.shared(
                 "OpConstantCompositeReplicateEXT", self.of(type), self.constant(type.element, value)
@@ -381,7 +390,7 @@ def member_form(form: Form, struct: Struct, index: int) -> Form:
 def checked_parts(type: Type) -> list[Type]:
     if type.length > MAX_WORDS - 3 or type.size > MAX_VALUE_SIZE:
         raise UnsupportedError(f"a constant, comparison or copy of {type}, which is too large")
-    return parts(type)
+    return [each for each in parts(type) if holds_data(each)]
 
 
 def _word(number: int) -> int:
@@ -395,6 +404,15 @@ def _format_name(format: str) -> str:
     return "".join(map(str.capitalize, (format or "unknown").split("_"))).replace("A2ui", "a2ui")
 
 
-def is_by_reference(type: Type) -> bool:
-    """A function gets the variable itself, never a copy."""
-    return any(isinstance(leaf, Opaque) for leaf in type.leaves)
+def is_query(type: Type) -> bool:
+    """It has state that cannot be copied, so a function gets the variable itself."""
+    return any(isinstance(leaf, Opaque) and not leaf.has_opaque for leaf in type.leaves)
+
+
+def data_index(struct: Struct, position: int) -> int:
+    """Where a member is in the SPIR-V structure, which leaves out the resources."""
+    return (
+        sum(holds_data(each.type) for each in struct.members[:position])
+        if struct.has_opaque
+        else position
+    )

@@ -19,6 +19,7 @@ from shaderlens.syntax.reader import Reader
 from shaderlens.syntax.repair import find_repair, phrase_around
 
 MAX_REPAIRS = 20
+_LONGEST_SHOWN = 60
 _MAX_REPAIRED_CHARACTERS = 400_000
 
 _NAME_IN_PARENTHESES = re.compile(
@@ -140,7 +141,8 @@ class _Repaired:
 
     def _report(self, problem: Problem) -> None:
         start, end = self._origin(problem.start, problem.end)
-        spelling = self._original[start:end]  # The parser may have seen a keyword masked.
+        # The parser may have seen a keyword masked.
+        spelling = self._original[start : min(end, start + _LONGEST_SHOWN)]
         reason = problem.reason.replace(f"unexpected '{problem.token}'", f"unexpected '{spelling}'")
         problem = problem._replace(start=start, end=end, token=spelling, reason=reason)
         if problem not in self._parsed.problems:

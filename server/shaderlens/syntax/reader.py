@@ -229,7 +229,9 @@ class Reader:
         )
 
     def function_declaration(self, node: Node) -> Any:
-        return self._parts(node)[-1]
+        *attributes, function = self._parts(node)
+        function.attributes += attributes[0] if attributes else []
+        return function
 
     def function_definition(self, node: Node) -> Any:
         *attributes, function, function.body = self._parts(node)

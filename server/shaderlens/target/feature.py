@@ -19,6 +19,10 @@ _ONLY_UNDER = {
 }
 
 
+_NEED_PROFILE = ("arrays of arrays", '"offset" on block member')
+"""glslang blames the missing profile of a version before 150 for these."""
+
+
 class Feature(NamedTuple):
     name: str
     where: str
@@ -47,6 +51,8 @@ class Feature(NamedTuple):
         closed = gate(self.where)
         if obstacle in ("version", "profile") and not (closed.desktop or closed.es):
             reason = missing_extension([self.where], dialect) or reason
+        elif obstacle == "version" and dialect.profile == "none" and self.name in _NEED_PROFILE:
+            reason = "not supported with this profile: none"
         elif (
             obstacle == "version"
             and dialect.is_es

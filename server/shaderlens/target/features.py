@@ -10,3 +10,4 @@ LINE_WITH_FILE_NAME = Feature(
 LINE_NAMES_NEXT_LINE = Feature("#line numbers the next line", "330 es100")
 INCLUDE = Feature("#include", "GOOGLE_include_directive ARB_shading_language_include")
 STRINGIFY = Feature("stringify (#)", "130")
+FILE_AS_NAME = Feature("filename-based __FILE__", "GOOGLE_cpp_style_line_directive")

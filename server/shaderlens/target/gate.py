@@ -6,7 +6,7 @@
     ARB_name     wherever `GL_ARB_name` is enabled    XES_name     either `EXT_name` or `OES_name`
     @frag        only in these stages                 +vulkan      or +opengl, +source, +spirv
     @group       the stages with workgroups           @ray, @hit   ray tracing; a hit in it
-    never        nowhere
+    never        nowhere                              XGL_name     either `ARB_name` or `NV_name`
 
 Versions, `legacy` and extensions are alternatives. With none of them, every version will do.
 """
@@ -22,6 +22,7 @@ from shaderlens.target.tables import expand_braces
 Obstacle = Literal["api", "stage", "profile", "removed", "version"]
 
 _OPEN_ENDED = 1000
+_VENDOR_PAIRS = {"XES": ("EXT", "OES"), "XGL": ("ARB", "NV")}
 _STAGE_GROUPS = {
     "@group": "comp task mesh",
     "@ray": "rgen rint rahit rchit rmiss rcall",
@@ -52,8 +53,8 @@ class Gate:
             self.desktop = _versions(word)
         elif word.startswith("es"):
             self.es = _versions(word[2:])
-        elif word.startswith("XES_"):
-            self.extensions += [f"GL_EXT_{word[4:]}", f"GL_OES_{word[4:]}"]
+        elif word[:3] in _VENDOR_PAIRS:
+            self.extensions += [f"GL_{vendor}{word[3:]}" for vendor in _VENDOR_PAIRS[word[:3]]]
         elif word != "never":
             self.extensions += expand_braces(f"GL_{word}")
 

@@ -51,5 +51,7 @@ class Options(NamedTuple):
     default_version: str = ""
     forced_version: str = ""
     """As a `#version` line gives them: for a shader with no such line, and for any."""
+    names_files: bool = False
+    """`__FILE__` is a path and not a number."""
     is_strict: bool = False
     """Nothing is excused that glslang refuses, such as `#include` without its extension."""

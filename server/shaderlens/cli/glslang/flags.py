@@ -26,6 +26,7 @@ _SWITCHES = {
     "-g0": "leave all names out of the SPIR-V",
     "-i": "print the typed tree",
     "-l": "link the files",
+    "-q": "print the uniforms, blocks, inputs and outputs; needs -V or -G",
     "-s": "print no errors",
     "-t": "has no effect",
     "-w --suppress-warnings": "print no warnings",

@@ -2,10 +2,15 @@
 
 from __future__ import annotations
 
+import re
+from functools import cache
+
 from shaderlens.analysis.result import Analysis
 from shaderlens.cli.glslang.flags import Flags
-from shaderlens.diagnostics.diagnostic import Diagnostic, has_errors
+from shaderlens.diagnostics.codes import Code
+from shaderlens.diagnostics.diagnostic import Diagnostic
 from shaderlens.source.text import Span
+from shaderlens.target.tables import gated_rows
 
 
 def log_lines(
@@ -13,21 +18,45 @@ def log_lines(
 ) -> list[str]:
     lines, errors = [], 0
     for diagnostic in diagnostics:
-        is_error = diagnostic.severity == "error"
-        if is_error or "-w" not in flags:
-            place = place_of(analysis, diagnostic.span, names_files)
-            if "--error-column" in flags:
-                place += f":{diagnostic.span.source.position(diagnostic.span.start)[1] + 1}"
-            lines.append(f"{'ERROR' if is_error else 'WARNING'}: {place}: {diagnostic.logged} ")
+        is_error, span = diagnostic.severity == "error", diagnostic.span
+        name, line = place_of(analysis, span, names_files)
+        column = f":{span.source.position(span.start)[1] + 1}" * ("--error-column" in flags)
+        if diagnostic.code is Code.VERSION and diagnostic.logged.startswith("#version"):
+            lines.append(f"ERROR: {_worded(diagnostic.logged)}")
+        elif is_error or "-w" not in flags:
+            lines.append(
+                f"{'ERROR' if is_error else 'WARNING'}: {name}:{line}{column}:"
+                f" {_worded(diagnostic.logged)} "
+            )
         errors += is_error
         if is_error and "-C" not in flags:
+            # glslang stops reading here, so it does not see the end of an open conditional.
+            if any(
+                each.source is span.source and each.start < span.start < each.end
+                for each in analysis.preprocessed.conditionals
+            ):
+                lines.append(f"ERROR: {name}:{line + 1}: '' : missing #endif ")
+                errors += 1
             break
-    if has_errors(diagnostics):
+    if errors:
         lines += [f"ERROR: {errors} compilation errors.  No code generated.", "", ""]
     return lines
 
 
-def place_of(analysis: Analysis, span: Span, names_files: bool) -> str:
+def place_of(analysis: Analysis, span: Span, names_files: bool) -> tuple[str, int]:
     name, line = analysis.preprocessed.numbered(span)
     is_main = span.source is analysis.source
-    return f"{name or (span.source.path if names_files or not is_main else 0)}:{line}"
+    return name or (span.source.path if names_files or not is_main else "0"), line
+
+
+@cache
+def _phrases() -> list[tuple[str, str]]:
+    rows = [row for _, row in gated_rows(__file__, "phrases.txt")]
+    return list(zip(rows[::2], rows[1::2], strict=True))
+
+
+def _worded(message: str) -> str:
+    for ours, theirs in _phrases():
+        if match := re.match(ours, message):
+            return match.expand(theirs) + message[match.end() :]
+    return message

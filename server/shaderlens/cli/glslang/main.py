@@ -9,12 +9,12 @@ from collections.abc import Sequence
 from shaderlens import __version__
 from shaderlens.analysis.analyzer import Analyzer
 from shaderlens.analysis.result import Analysis
-from shaderlens.analysis.units import link_errors, stages_of
+from shaderlens.analysis.units import link_errors
 from shaderlens.cli.glslang import outputs
 from shaderlens.cli.glslang.flags import Flags, UsageError, usage
 from shaderlens.cli.glslang.log import log_lines, place_of
 from shaderlens.cli.process import prepare_process
-from shaderlens.compiler import FORMS, module_of, tree_text
+from shaderlens.compiler import FORMS, modules_of, tree_text
 from shaderlens.diagnostics.diagnostic import has_errors
 from shaderlens.project.file_names import options_for
 from shaderlens.source.files import read_source, write_atomically
@@ -48,7 +48,7 @@ class _Run:
         self._links = self._emits or "-l" in flags
         # glslang prints to standard error, and names files in the log, only when it links.
         self._stream = sys.stderr if self._links or "-E" in flags else sys.stdout
-        if "-o" in flags and not self._emits:
+        if ("-o" in flags or "-q" in flags) and not self._emits:
             raise UsageError("no binary generation requested (e.g., -V)")
         if "-E" in flags and "-l" in flags:
             raise UsageError("can't link when -E is selected")
@@ -90,6 +90,7 @@ class _Run:
             preamble="".join(f"{line}\n" for line in flags.preamble),
             default_version="110" if "-d" in flags else "100",
             forced_version=flags.get("--glsl-version").replace("es", " es"),
+            names_files=self._stream is sys.stderr,
             is_strict=True,
         )
         inputs = [(source, options_for(source.path, options)) for source in sources]
@@ -107,9 +108,7 @@ class _Run:
             diagnostics = unit.diagnosis.unlinked()
         lines = log_lines(unit, diagnostics, self._flags, names_files)
         if "-i" in self._flags:
-            lines.append(
-                tree_text(unit, lambda span: f"0:{place_of(unit, span, False).rpartition(':')[2]}")
-            )
+            lines.append(tree_text(unit, lambda span: f"0:{place_of(unit, span, False)[1]}"))
         is_named = (
             (lines or self._emits) and "-E" not in self._flags and "--quiet" not in self._flags
         )
@@ -118,11 +117,15 @@ class _Run:
 
     def _write(self, units: list[Analysis]) -> bool:
         flags, files = self._flags, {}
-        for stage, group in stages_of(units).items():
-            module, diagnostics = module_of(group, self._settings(stage))
-            if module is None:
-                self._print(log_lines(group[0], diagnostics, flags, names_files=True))
-                return False
+        modules, refusals = modules_of(units, self._settings)
+        if refusals:
+            self._print(log_lines(units[0], refusals, flags, names_files=True))
+            return False
+        if "-q" in flags:
+            from shaderlens.cli.glslang.queries import query_text
+
+            print(query_text(modules), end="")
+        for stage, module in modules.items():
             files[flags.get("-o", f"{stage}.spv")] = outputs.encoded(to_binary(module), flags)
             if "-H" in flags:
                 from shaderlens.spirv.readable import to_readable
@@ -151,7 +154,9 @@ class _Run:
                 if only in ("", stage):
                     shifts[resource] = int(amount)
         flags = self._flags
-        return Settings("-g" in flags, "-g0" not in flags, "--invert-y" in flags, shifts)
+        return Settings(
+            "-g" in flags, "-g0" not in flags, "--invert-y" in flags, shifts, binds_unused=False
+        )
 
     def _print(self, lines: list[str]) -> None:
         if lines and "-s" not in self._flags:

@@ -17,15 +17,14 @@ from shaderlens.languages.glsl.cooperative import (
     check_outer_product,
     check_product,
 )
-from shaderlens.languages.glsl.encoded_kinds import check_saturation
 from shaderlens.languages.glsl.memory_semantics import check_semantics
 from shaderlens.languages.glsl.qualifiers import MEMORY
+from shaderlens.languages.glsl.small_kinds import check_saturation
 from shaderlens.languages.glsl.tensors import check_per_dimension, check_tensor
 from shaderlens.model import nodes
-from shaderlens.model.descriptions import TEMPORARY, describe
 from shaderlens.model.extension_types import LongVector
 from shaderlens.model.nodes import Call, Expression
-from shaderlens.model.program import LOCATED_STORAGE
+from shaderlens.model.program import LOCATED_STORAGE, is_in_heap
 from shaderlens.model.symbols import Parameter
 from shaderlens.model.types import DOUBLE, FLOAT, FUNCTION, UINT64, Opaque, numeric
 from shaderlens.target.feature import Feature
@@ -63,10 +62,21 @@ def _check_place(ctx: Context, call: Call, name: str) -> None:
     elif name.startswith(("dFd", "fwidth")):
         _derivative(ctx, call, call)
     elif "InvocationInterlock" in name:
+        _require_plain_main(ctx, call, f"{name}()")
         if state.is_used(ctx, name):
             ctx.error(Code.CONTROL_FLOW, call, "", f"{name}() must only be called once")
         ctx.env.set(state.used_key(name), True)
-        _require_plain_main(ctx, call, f"{name}()")
+    elif (
+        "Stream" in name
+        and state.mode(ctx, "out", "primitive") not in (None, "points")
+        and call.operands[0].value != (0,)
+    ):
+        ctx.warn(
+            Code.ARGUMENT,
+            call,
+            name,
+            "OpenGL needs the output primitive `points` for several streams",
+        )
     elif name == "barrier" and ctx.dialect.stage is Stage.TESSELLATION_CONTROL:
         _require_plain_main(ctx, call, "tessellation control barrier()")
 
@@ -86,7 +96,9 @@ def _handle(ctx: Context, parameter: Parameter, argument: Expression) -> None:
         reason = "argument cannot drop memory qualifier when passed to formal parameter"
         ctx.error(Code.ARGUMENT, argument, flag, reason)
     wanted = parameter.qualifiers.layout.get("format")
-    if wanted and argument.root and argument.root.qualifiers.layout.get("format") != wanted:
+    given = argument.root and argument.root.qualifiers.layout.get("format")
+    is_strict = wanted or (argument.root and is_in_heap(argument.root))
+    if is_strict and given != wanted:
         ctx.error(Code.ARGUMENT, argument, "format", "image formats must match")
 
 
@@ -95,7 +107,7 @@ def _offset(ctx: Context, call: Call, offset: Expression) -> None:
     if not call.operands[0].type.has_opaque:
         return
     if "Gather" in name:
-        if not offset.value:
+        if not offset.value and not name.endswith("QCOM"):
             ctx.require(features.DYNAMIC_GATHER_OFFSET, offset)
         return
     allowed = range(
@@ -123,7 +135,7 @@ def _constant(ctx: Context, call: Call, argument: Expression) -> None:
             argument,
             name,
             reason,
-            logged=logged * ("Gather" in call.function.name),
+            logged=logged * call.function.name.startswith("textureGather"),
         )
 
 
@@ -163,7 +175,7 @@ def _subgroup_type(ctx: Context, value: Expression) -> None:
     for kind in value.type.kinds():
         if kind.bits != 32 and kind is not DOUBLE and not isinstance(value.type, LongVector):
             where = f"EXT_shader_subgroup_extended_types_{kind.category.lstrip('u')}{kind.bits}"
-            ctx.require(Feature(describe(value.type, TEMPORARY, ctx.dialect), where), value)
+            ctx.require(Feature(ctx.describe(value), where), value)
 
 
 def _component(ctx: Context, call: Call, component: Expression) -> None:

@@ -6,13 +6,16 @@ from shaderlens.check.context import Context
 from shaderlens.diagnostics.codes import Code
 from shaderlens.languages.glsl import features, state
 from shaderlens.model import nodes
+from shaderlens.model.symbols import Signature
 from shaderlens.syntax import nodes as syntax
 
 _POSITIVE = ("dependency_length", "iteration_multiple")
+_INLINING = {"inline", "noinline"}
 _ENTRY_POINT_MODES = ("subgroup_uniform_control_flow", "maximally_reconverges")
 
 
 def attributed(ctx: Context, node: syntax.Attributed) -> nodes.Node:
+    ctx.require(features.STATEMENT_ATTRIBUTES, node.attributes[0])
     attributes = _read(ctx, node.attributes)
     statement: nodes.Node = ctx.check(node.statement)
     if isinstance(statement, nodes.Statement):
@@ -20,8 +23,20 @@ def attributed(ctx: Context, node: syntax.Attributed) -> nodes.Node:
     return statement
 
 
-def function_attributes(ctx: Context, node: syntax.Function) -> dict[str, int | None]:
-    attributes = _read(ctx, node.attributes) if node.attributes else {}
+def function_attributes(
+    ctx: Context, node: syntax.Function, signature: Signature
+) -> dict[str, int | None]:
+    if not node.attributes:
+        return {}
+    ctx.require(features.FUNCTION_ATTRIBUTES, node.attributes[0])
+    attributes = _read(ctx, node.attributes)
+    if hints := attributes.keys() & _INLINING:
+        key = f"#inlining {signature}"
+        if len(hints | {*state.recalled(ctx, key)}) > 1:
+            ctx.error(
+                Code.SIGNATURE, node.name, node.name.text, "function attributes are incompatible"
+            )
+        ctx.env.set(key, tuple(sorted(hints)))
     for name in _ENTRY_POINT_MODES:
         if name in attributes:
             state.set_mode(ctx, "in", name, name)
@@ -29,7 +44,6 @@ def function_attributes(ctx: Context, node: syntax.Function) -> dict[str, int | 
 
 
 def _read(ctx: Context, written: list[syntax.Node]) -> dict[str, int | None]:
-    ctx.require(features.ATTRIBUTES, written[0])
     attributes: dict[str, int | None] = {}
     for each in written:
         name, arguments = (

@@ -7,7 +7,7 @@ from typing import Any
 from shaderlens.check.access import reference
 from shaderlens.check.context import Context
 from shaderlens.diagnostics.codes import Code
-from shaderlens.languages.glsl import encoded_kinds, features, names, state
+from shaderlens.languages.glsl import features, names, small_kinds, state
 from shaderlens.languages.glsl.interface import check_block_interface
 from shaderlens.languages.glsl.layouts import placed_layout
 from shaderlens.languages.glsl.placement import IN_MEMORY, place_members
@@ -61,7 +61,13 @@ def declare_block(ctx: Context, node: syntax.Block) -> nodes.Declarations:
             ctx.error(Code.LAYOUT, instance.name, "buffer_type", "cannot have an instance name")
         return nodes.Declarations(node, [])
     if is_pointee:
-        define_pointee(ctx, node.name, Variable(node.name.text, type.base, qualifiers, node.name))
+        define_pointee(
+            ctx,
+            node.name,
+            Variable(
+                node.name.text, Struct(struct.name, members, is_block=True), qualifiers, node.name
+            ),
+        )
         if not instance:
             return nodes.Declarations(node, [])
     if instance:
@@ -98,7 +104,17 @@ def _block_qualifiers(ctx: Context, node: syntax.Block, written: Written) -> Qua
                 "can only be an output of a task shader or an input of a mesh shader",
             )
     elif storage in features.BLOCKS:
-        ctx.require(features.BLOCKS[storage], node.name)
+        feature = features.BLOCKS[storage]
+        is_named = ctx.dialect.is_es and (ctx.dialect.stage, storage) in (
+            (Stage.VERTEX, "out"),
+            (Stage.FRAGMENT, "in"),
+        )
+        ctx.require(
+            feature._replace(name=f"{ctx.dialect.stage.label} {feature.name}")
+            if is_named and ctx.dialect.stage
+            else feature,
+            node.name,
+        )
     else:
         reason = "only uniform, buffer, in, or out blocks are supported"
         ctx.error(Code.QUALIFIER, node.name, node.name.text, reason)
@@ -137,8 +153,8 @@ def _members(ctx: Context, node: syntax.Block, block: Qualifiers) -> list[Variab
     inherited = {key: block.layout[key] for key in _INHERITED if key in block.layout}
     for group in node.members:
         written = read_qualifiers(ctx, group.qualifiers)
-        layout = placed_layout(ctx, written, storage, "member")
-        _check_member_qualifiers(ctx, written, block, layout)
+        layout = placed_layout(ctx, written, storage, "member", group.declarators[0].name.text)
+        _check_member_qualifiers(ctx, written, block, layout, group.declarators[0].name.text)
         qualifiers = Qualifiers(storage, 0, block.flags | written.flags, inherited | layout)
         is_builtin = node.name.text.startswith("gl_")
         for member in add_members(ctx, group, written, qualifiers, members, is_builtin):
@@ -156,7 +172,7 @@ def _members(ctx: Context, node: syntax.Block, block: Qualifiers) -> list[Variab
                     "member of block cannot be or contain a sampler, image, or atomic_uint type"
                 )
                 ctx.error(Code.TYPE, member, member.name, reason)
-            elif encoded_kinds.has_sub_byte(member.type):
+            elif small_kinds.has_sub_byte(member.type):
                 ctx.error(
                     Code.TYPE,
                     member,
@@ -170,7 +186,7 @@ def _members(ctx: Context, node: syntax.Block, block: Qualifiers) -> list[Variab
 
 
 def _check_member_qualifiers(
-    ctx: Context, written: Written, block: Qualifiers, layout: dict[str, Any]
+    ctx: Context, written: Written, block: Qualifiers, layout: dict[str, Any], name: str
 ) -> None:
     storage = block.storage
     for word, kind in written.words:
@@ -187,18 +203,20 @@ def _check_member_qualifiers(
             reason = "not allowed on block or structure members"
         else:
             continue
-        ctx.error(Code.QUALIFIER, word, word.text, reason)
+        token = name if kind in ("storage", "auxiliary", "interpolation") else word.text
+        ctx.error(Code.QUALIFIER, word, word.text, reason, logged=f"'{token}' : {reason}")
     for key, value in layout.items():
         word = written.layout_words[key]
         if key in ("stream", "xfb_buffer") and value != block.layout.get(key, 0):
-            ctx.error(Code.LAYOUT, word, key, "member cannot contradict block")
+            inherited = " (or what block inherited from global)" * (key == "xfb_buffer")
+            ctx.error(Code.LAYOUT, word, key, f"member cannot contradict block{inherited}")
         elif key == "location" and storage == "uniform":
             reason = "can only use in an in/out block"
             ctx.error(Code.LAYOUT, word, "location on block member", reason)
         elif key == "location":
             ctx.require(features.MEMBER_LOCATION, word)
         elif key in ("offset", "align") and "spirv" not in ctx.dialect.target.apis:
-            ctx.require(features.MEMBER_OFFSET, word)
+            ctx.require(features.MEMBER_OFFSET if key == "offset" else features.MEMBER_ALIGN, word)
 
 
 def _declare_names(

@@ -10,10 +10,12 @@ from shaderlens.builtins.keywords import keywords
 from shaderlens.check import calls
 from shaderlens.check.context import Context
 from shaderlens.check.conversions import any_invalid
+from shaderlens.check.lvalues import access_path
 from shaderlens.diagnostics.codes import Code
 from shaderlens.languages.glsl import features, names, state, templates
 from shaderlens.languages.glsl.constructors import construct
 from shaderlens.languages.glsl.conversions import best_overloads, mismatch
+from shaderlens.languages.glsl.small_kinds import require_arithmetic
 from shaderlens.languages.glsl.specifiers import with_sizes
 from shaderlens.model import nodes
 from shaderlens.model.extension_types import LongVector, Wildcard
@@ -26,6 +28,7 @@ from shaderlens.model.types import (
     FUNCTION,
     INT64,
     INT_TYPE,
+    Array,
     Numeric,
     Pointer,
     Type,
@@ -36,6 +39,12 @@ from shaderlens.syntax import nodes as syntax
 from shaderlens.target.feature import missing_extension, remedy
 
 _CANDIDATES_SHOWN = 4
+_ONLY_STORED = "built-in function: {family} types can only be in uniform block or buffer storage"
+# What glslang calls the overloads that an extension adds.
+_GATED_OVERLOADS = {
+    "shader_integer_mix": "specific signature of builtin mix",
+    "texture_shadow_lod": "{} for {}",
+}
 _STATEMENTS = frozenset(
     ("demote", "terminateInvocation", "ignoreIntersectionEXT", "terminateRayEXT")
 )
@@ -183,7 +192,22 @@ def _report_no_match(
     gates = [each.builtin.where for each in matches if each.builtin]
     help = next(filter(None, (remedy(where, ctx.dialect) for where in gates)), "")
     if reason := missing_extension(gates, ctx.dialect):
-        ctx.error(Code.WRONG_VERSION, word, name, reason, help)
+        token = next(
+            (each for key, each in _GATED_OVERLOADS.items() if key in reason), "{}"
+        ).format(name, types[0] if types else "")
+        ctx.error(Code.WRONG_VERSION, word, name, reason, help, f"'{token}' : {reason}")
+    elif name in _STATEMENTS and ctx.dialect.stage:
+        ctx.error(
+            Code.WRONG_STAGE,
+            word,
+            name,
+            f"not supported in this stage: {ctx.dialect.stage.label}",
+            help,
+        )
+    elif candidates and not all(
+        require_arithmetic(ctx, each, word, _ONLY_STORED) for each in types
+    ):
+        return
     elif candidates or elsewhere or name not in ctx.unknown_names:
         help = help or _nearest(ctx, types, candidates)
         ctx.error(Code.NO_OVERLOAD, word, name, "no matching overloaded function found", help)
@@ -220,14 +244,28 @@ def _method(ctx: Context, node: syntax.Call, callee: syntax.Member) -> Expressio
     fault = ""
     is_wide = name.text == "length64" and features.WIDE_INDEX.is_in(ctx.dialect)
     if name.text != "length" and not is_wide:
+        if isinstance(type, Array):
+            return ctx.reject(
+                Code.MEMBER, name, ".", f"cannot apply to an array: {name.text}", (base,)
+            )
         fault = "only the length method is supported"
     elif node.arguments:
         fault = "method does not accept any arguments"
     elif type.element is type:
-        fault = f"does not operate on this type: {type}"
+        fault = "does not operate on this type:"
+        return ctx.reject(
+            Code.MEMBER,
+            name,
+            name.text,
+            f"{fault} {type}",
+            (base,),
+            f"{fault} {ctx.describe(base)}",
+        )
     elif is_unsized(type) and base.root and is_per_vertex(base.root, ctx.dialect.stage):
         fault = "array must first be sized by a redeclaration or layout qualifier"
-    elif is_unsized(type) and not is_runtime_sized(base):
+    elif is_unsized(type) and (
+        not is_runtime_sized(base) or isinstance(access_path(base)[0], nodes.Dereference)
+    ):
         fault = "array must be declared with a size before using this method"
     if fault:
         return ctx.reject(Code.MEMBER, name, name.text, fault, (base,))

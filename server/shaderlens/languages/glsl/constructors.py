@@ -8,8 +8,8 @@ from shaderlens.check.conversions import any_invalid, convert, specializes, to_k
 from shaderlens.diagnostics.codes import Code
 from shaderlens.languages.glsl import features
 from shaderlens.languages.glsl.cooperative import construct_matrix
-from shaderlens.languages.glsl.encoded_kinds import conversion_fault
 from shaderlens.languages.glsl.pointers import is_pointer_cast
+from shaderlens.languages.glsl.small_kinds import conversion_fault, require_arithmetic
 from shaderlens.model.arithmetic import arranged, cast_all
 from shaderlens.model.descriptions import TEMPORARY, describe
 from shaderlens.model.nodes import Construct, Expression, Invalid
@@ -25,8 +25,10 @@ from shaderlens.model.types import (
     Cooperative,
     Numeric,
     Opaque,
+    Pointer,
     Struct,
     Type,
+    dimensions,
     is_unsized,
     numeric,
     parts,
@@ -41,10 +43,24 @@ def construct(
 ) -> Expression:
     if type.base is ERROR or any_invalid(arguments):
         return Invalid(node, arguments)
+    if any(is_unsized(argument.type) for argument in arguments):
+        return ctx.reject(
+            Code.CONSTRUCTOR, node, "constructor", "array argument must be sized", arguments
+        )
     if len(arguments) == 1 and is_pointer_cast(arguments[0].type, type):
         if type.is_vector or arguments[0].type.is_vector:
-            ctx.require(features.POINTER_AS_VECTOR, node)
-        return Construct(node, type, arguments, node.callee)
+            ctx.require(
+                features.POINTER_AS_VECTOR._replace(
+                    name="reference conversion to uvec2"
+                    if type.is_vector
+                    else "uvec2 conversion to reference"
+                ),
+                node,
+            )
+            return Construct(node, type, arguments, node.callee)
+        address = Construct(node, type, arguments, node.callee)
+        address.value = arguments[0].fixed_value
+        return address
     if isinstance(type, Cooperative):
         return construct_matrix(ctx, node, type, arguments)
     if len(arguments) == 1 and _is_handle_cast(ctx, arguments[0].type, type):
@@ -62,6 +78,16 @@ def construct(
     elif isinstance(type, Array | Struct) and not type.has_opaque:
         return _array_or_struct(ctx, node, type, arguments)
     else:
+        reason = "cannot construct with these arguments"
+        if isinstance(type, Opaque) and type.family == "scene":
+            return ctx.reject(
+                Code.CONSTRUCTOR,
+                node,
+                type.name,
+                reason,
+                arguments,
+                f"'{describe(type, TEMPORARY, ctx.dialect)}' : {reason}",
+            )
         fault = "cannot construct this type"
     return ctx.reject(
         Code.CONSTRUCTOR, node, type.name if type.has_opaque else "constructor", fault, arguments
@@ -160,8 +186,22 @@ def _array_or_struct(
             type = sized_like(type, Array(arguments[0].type, len(arguments)))
     elif len(arguments) != len(parts(type)):
         fault = "Number of constructor parameters does not match the number of structure fields"
-    if any(is_unsized(argument.type) for argument in arguments):
-        fault = "array argument must be sized"
+    if (
+        not fault
+        and isinstance(type, Array)
+        and any(len(dimensions(each.type)) != len(dimensions(type)) - 1 for each in arguments)
+    ):
+        is_flat = len(dimensions(type)) == 1
+        fault = (
+            "constructing non-array constituent from array argument"
+            if is_flat
+            else "array constructor argument not correct type to construct array element"
+        )
+    if type.has_small and not fault:
+        what = "structure containing" if isinstance(type, Struct) else "array of"
+        require_arithmetic(
+            ctx, type, node, f"constructor: can't construct {what} {{bits}}-bit type"
+        )
     if fault:
         return ctx.reject(Code.CONSTRUCTOR, node, "constructor", fault, arguments)
     for position, (argument, wanted) in enumerate(zip(arguments, parts(type), strict=True)):
@@ -197,7 +237,7 @@ def aggregate(
 def _scalars(values: list[Expression]) -> Value | None:
     scalars: list[object] = []
     for each in values:
-        if each.value is None:
+        if each.value is None or isinstance(each.type, Pointer):
             return None
         scalars += each.value
     return tuple(scalars)

@@ -75,6 +75,10 @@ def _set_defaults(ctx: Context, node: syntax.Qualification, written: Written) ->
         if key == "xfb_stride":
             buffer = layout.get("xfb_buffer", state.mode(ctx, "out", "xfb_buffer") or 0)
             set_stride(ctx, layout, buffer, word)
+        elif key.endswith("_id") and earlier is None and state.is_used(ctx, "gl_WorkGroupSize"):
+            ctx.error(
+                Code.LAYOUT, word, word.text, "cannot be given after a use of gl_WorkGroupSize"
+            )
         elif earlier is None or key in _CHANGEABLE:
             state.set_mode(ctx, storage, key, value)
             if key in ("primitive", "vertices", "max_vertices", "max_primitives"):
@@ -95,6 +99,10 @@ def _add_qualifiers(ctx: Context, written: Written, name: syntax.Word) -> Variab
             state.excuse(ctx, name.text)
         return None
     if "constant_id" in written.layout and old.is_builtin and old.value and old.type.is_scalar:
+        if state.is_used(ctx, name.text):
+            ctx.error(
+                Code.REDECLARATION, name, "constant_id", "cannot change qualification after use"
+            )
         new = old.redeclared(old.type, old.qualifiers._replace(layout=written.layout), name)
         new.specialized = True
         check_variable_layout(ctx, new)

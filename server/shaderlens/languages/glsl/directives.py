@@ -6,10 +6,12 @@ import re
 
 from shaderlens.check.context import DIALECT, Context
 from shaderlens.diagnostics.codes import Code
+from shaderlens.diagnostics.diagnostic import Problem
 from shaderlens.languages.glsl import state
 from shaderlens.languages.glsl.version import STAGES, parse_version
 from shaderlens.syntax.nodes import Word
 from shaderlens.target.extensions import available_extensions, known_extensions
+from shaderlens.target.gate import gate
 
 _WORD = re.compile(r"\w+|\S")
 _EMITTER_PRAGMAS = (
@@ -36,12 +38,35 @@ def _version(ctx: Context, line: Word, _: list[Word]) -> None:
     ctx.env.set(state.HAS_VERSION, True)
     stage = ctx.dialect.stage and STAGES[ctx.dialect.stage]
     if version.fault:
-        ctx.error(Code.VERSION, line, "#version", version.fault)
+        _refuse_version(ctx, line, version.fault)
     elif ctx.dialect.is_vulkan and not version.suits_vulkan:
         reason = "Vulkan needs version 140 or 310 es or higher, without the compatibility profile"
         ctx.error(Code.VERSION, line, "#version", reason, "leave the target unset to compile it")
-    elif stage:
-        ctx.require(stage, line)
+    elif (
+        "source" not in ctx.dialect.target.apis
+        and version.profile != "es"
+        and version.number < 330
+        and not ctx.dialect.is_vulkan
+    ):
+        _refuse_version(
+            ctx, line, "Desktop shaders for OpenGL SPIR-V require version 330 or higher"
+        )
+    elif stage and not ctx.require(stage, line):
+        first = (
+            f"es profile with version {gate(stage.where).es.start} or non-es profile with"
+            f" version {gate(stage.where).desktop.start}"
+        )
+        ctx.result.problems[-1] = ctx.result.problems[-1]._replace(
+            code=Code.VERSION, logged=f"#version: {stage.name} require {first} or above"
+        )
+
+
+def _refuse_version(ctx: Context, line: Word, reason: str) -> None:
+    ctx.result.problems.append(
+        Problem(
+            Code.VERSION, line.start, line.end, "#version", reason, logged=f"#version: {reason}"
+        )
+    )
 
 
 def _extension(ctx: Context, line: Word, words: list[Word]) -> None:
@@ -71,7 +96,12 @@ def _switch_extension(ctx: Context, name: Word, behavior: str) -> None:
         enabled = dialect.extensions.union(affected)
         if known:
             state.remember(ctx, state.REQUESTED, name.text)
-        if known and known.spirv_version > (1, 3) and dialect.lacks_spirv(known.spirv_version):
+        has_no_spirv = "spirv" not in dialect.target.apis and name.text == "GL_EXT_mesh_shader"
+        if (
+            known
+            and known.spirv_version > (1, 3)
+            and (dialect.lacks_spirv(known.spirv_version) or has_no_spirv)
+        ):
             help = "it needs the target vulkan1.2 or later"
             reason = "not supported for current targeted SPIR-V version"
             ctx.error(Code.WRONG_API, name, name.text, reason, help)

@@ -24,6 +24,12 @@ INTEGER_OPERATORS = {
         "^": "bitwise exclusive or",
         "|": "bitwise inclusive or",
         "~": "bitwise not",
+        "%=": "%=",
+        "<<=": "bit-shift left assign",
+        ">>=": "bit-shift right assign",
+        "&=": "bitwise-and assign",
+        "^=": "bitwise-xor assign",
+        "|=": "bitwise-or assign",
     }.items()
 }
 SCALAR_SWIZZLE = Feature("scalar swizzle", _420)
@@ -32,21 +38,21 @@ VECTOR_LENGTH = Feature(".length() on vectors and matrices", _420)
 ARRAY_OBJECTS = Feature("array objects", "120 es300 3DL_array_objects")
 MATRIX_FROM_MATRIX = Feature("constructing matrix from matrix", "120 es100")
 DYNAMIC_SAMPLER_INDEX = Feature(
-    "variable indexing sampler array", f"400 ARB_gpu_shader5 {_ES_GPU_SHADER5}"
+    "variable indexing sampler array", f"400 XGL_gpu_shader5 {_ES_GPU_SHADER5}"
 )
 DYNAMIC_UNIFORM_BLOCK_INDEX = Feature(
     "variable indexing uniform block array", f"110 {_ES_GPU_SHADER5}"
 )
 DYNAMIC_BUFFER_BLOCK_INDEX = Feature("variable indexing buffer block array", "110")
-DYNAMIC_OUTPUT_INDEX = Feature("variable indexing fragment shader output array", "110 es100-100")
+DYNAMIC_OUTPUT_INDEX = Feature("variable indexing fragment shader output array", "110")
 DYNAMIC_GATHER_OFFSET = Feature(
-    "non-constant offset argument", f"400 ARB_gpu_shader5 {_ES_GPU_SHADER5}"
+    "non-constant offset argument", f"400 XGL_gpu_shader5 {_ES_GPU_SHADER5}"
 )
 
 # Conversions
 
 IMPLICIT_CONVERSIONS = Feature("implicit conversions", "120 EXT_shader_implicit_conversions")
-SIGNED_TO_UNSIGNED = Feature("int to uint", "400 ARB_gpu_shader5 EXT_shader_implicit_conversions")
+SIGNED_TO_UNSIGNED = Feature("int to uint", "400 XGL_gpu_shader5 EXT_shader_implicit_conversions")
 RANKED_OVERLOADS = Feature("ranked overloads", f"{SIGNED_TO_UNSIGNED.where} ARB_gpu_shader_fp64")
 
 # Statements
@@ -54,10 +60,11 @@ RANKED_OVERLOADS = Feature("ranked overloads", f"{SIGNED_TO_UNSIGNED.where} ARB_
 SWITCH = Feature("switch statements", "130 es300")
 EMPTY_LAST_CASE = Feature("a last case with no statement", "440-450 es310-310")
 DISCARD = Feature("discard", "@frag")
-ATTRIBUTES = Feature(
+STATEMENT_ATTRIBUTES = Feature("attribute", "EXT_control_flow_attributes{,2}")
+FUNCTION_ATTRIBUTES = Feature(
     "attribute",
-    "EXT_{control_flow,function_control}_attributes EXT_maximal_reconvergence"
-    " EXT_subgroup_uniform_control_flow QCOM_multiple_wait_queues",
+    "EXT_{control_flow_attributes,function_control_attributes,maximal_reconvergence}"
+    " EXT_subgroup_uniform_control_flow",
 )
 
 # Declarations
@@ -72,6 +79,7 @@ VARIABLE_GLOBAL_INITIALIZER = Feature(
 UNIFORM_INITIALIZER = Feature("uniform initializer", "120")
 FREE_QUALIFIER_ORDER = Feature("qualifiers in any order", f"{_420} es310")
 LOCAL_PROTOTYPE = Feature("local function declaration", "110")
+REPEATED_PROTOTYPE = Feature("multiple prototypes for same function", "110 es300")
 STRAY_SEMICOLON = Feature("extraneous semicolon", "460 es100")
 LOOSE_UNIFORM = Feature("non-opaque uniforms outside a block", "+opengl")
 ATOMIC_COUNTER = Feature("atomic counter types", "+opengl")
@@ -138,6 +146,7 @@ MEMBER_LOCATION = Feature(
     "location on block member", f"{_ENHANCED_LAYOUTS} es320 XES_shader_io_blocks"
 )
 MEMBER_OFFSET = Feature('"offset" on block member', _ENHANCED_LAYOUTS)
+MEMBER_ALIGN = Feature("uniform buffer-member align", _ENHANCED_LAYOUTS)
 CONSTANT_LAYOUT_VALUE = Feature("non-literal layout-id value", _ENHANCED_LAYOUTS)
 FORMATLESS_IMAGE = Feature(
     "image variables not declared 'writeonly' and without a format layout qualifier",

@@ -8,17 +8,15 @@ from shaderlens.check.context import Context
 from shaderlens.diagnostics.codes import Code
 from shaderlens.languages.glsl import features, names, state
 from shaderlens.languages.glsl.attributes import function_attributes
+from shaderlens.languages.glsl.layouts import report_standalone
 from shaderlens.languages.glsl.limitations import check_limitations
 from shaderlens.languages.glsl.precisions import resolve_precision
 from shaderlens.languages.glsl.qualifiers import Written, read_qualifiers
-from shaderlens.languages.glsl.specifiers import (
-    declared_type,
-    require_arithmetic,
-    require_sizes,
-    resolve_type,
-)
+from shaderlens.languages.glsl.small_kinds import require_arithmetic
+from shaderlens.languages.glsl.specifiers import declared_type, require_sizes, resolve_type
 from shaderlens.model import nodes
-from shaderlens.model.symbols import Function, Parameter, Qualifiers, Variable
+from shaderlens.model.descriptions import basic_name
+from shaderlens.model.symbols import PRECISION_NAMES, Function, Parameter, Qualifiers, Variable
 from shaderlens.model.types import ERROR, VOID, Type
 from shaderlens.syntax import nodes as syntax
 
@@ -56,13 +54,24 @@ def declare_function(ctx: Context, node: syntax.Function) -> nodes.Node:
                 "a function can only be declared as an instruction, with no body",
             )
     _enter(ctx, node.name, function)
-    attributes = function_attributes(ctx, node)
+    attributes = function_attributes(ctx, node, function.signature)
     for each in variables:
-        require_arithmetic(ctx, each.type, each, "function parameter")
+        require_arithmetic(
+            ctx,
+            each.type,
+            each,
+            f"{basic_name(each.type)}: {{family}} types can only be in uniform block or"
+            " buffer storage",
+        )
     ctx.result.declared += variables
     if node.body is None:
         if not ctx.is_global:
             ctx.require(features.LOCAL_PROTOTYPE, node.name)
+        key = f"#prototype {function.signature}"
+        if ctx.dialect.version == 100 and ctx.is_global:
+            if ctx.env.get(key):
+                ctx.require(features.REPEATED_PROTOTYPE, node.name)
+            ctx.env.set(key, True)
         ctx.result.may_call_ahead = True
         return nodes.Declarations(node, [])
     definition = nodes.Definition(node.name, _body(ctx, node, node.body, function, variables))
@@ -83,7 +92,9 @@ def _is_bare_void(node: syntax.Variables) -> bool:
 
 def _result(ctx: Context, node: syntax.Variables, written: Written) -> tuple[Type, int]:
     type = resolve_type(ctx, node.type)
-    if word := written.first("storage", "layout", *_NOT_ON_PARAMETERS):
+    if not report_standalone(ctx, written) and (
+        word := written.first("storage", "layout", *_NOT_ON_PARAMETERS)
+    ):
         ctx.error(Code.QUALIFIER, word, word.text, "no qualifiers allowed for function return")
     if type.base is VOID and type is not VOID:
         ctx.error(Code.TYPE, node.type, "void", "illegal use of type 'void'")
@@ -105,11 +116,17 @@ def _parameter(ctx: Context, node: syntax.Variables) -> Variable:
         name, type = declarator.name, declared_type(ctx, type, declarator)
         names.check_new_name(ctx, name)
         if declarator.value:
-            ctx.error(Code.INITIALIZER, declarator.value, "=", "GLSL has no default arguments")
+            ctx.error(
+                Code.INITIALIZER,
+                declarator.value,
+                "=",
+                "GLSL has no default arguments",
+                logged="default argument values are only available for builtins",
+            )
     if type.base is VOID:
         ctx.error(Code.TYPE, name, "void", "cannot be an argument type except for '(void)'")
     require_sizes(ctx, type, name)
-    for word, kind in written.words:
+    for word, kind in () if report_standalone(ctx, written) else written.words:
         if kind == "storage" and word.text not in _DIRECTIONS:
             reason = "qualifier not allowed on function parameter"
             ctx.error(Code.QUALIFIER, word, word.text, reason)
@@ -140,24 +157,25 @@ def _enter(ctx: Context, word: syntax.Word, function: Function) -> None:
     earlier = next((each for each in declared if each.types == function.types), None)
     if earlier is None:
         state.remember(ctx, names.functions_key(name), function)
-    elif reason := _difference(ctx, earlier, function):
-        ctx.error(Code.SIGNATURE, word, name, f"overloaded functions must have the same {reason}")
+    elif difference := _difference(ctx, earlier, function):
+        token, reason = difference[0], f"overloaded functions must have the same {difference[1]}"
+        ctx.error(Code.SIGNATURE, word, name, reason, logged=f"'{token}' : {reason}")
 
 
-def _difference(ctx: Context, earlier: Function, later: Function) -> str:
+def _difference(ctx: Context, earlier: Function, later: Function) -> tuple[str, str] | None:
+    """What the later one has in its place, and what differs."""
     if earlier.result != later.result and ERROR not in (earlier.result, later.result):
-        return "return type"
-    for position, (one, other) in enumerate(
-        zip(earlier.parameters, later.parameters, strict=True), 1
-    ):
-        if (
-            one.qualifiers.flags & _DIRECTIONS["inout"]
-            != other.qualifiers.flags & _DIRECTIONS["inout"]
-        ):
-            return f"parameter storage qualifiers for argument {position}"
-        if one.qualifiers.precision != other.qualifiers.precision and ctx.dialect.obeys_precision:
-            return f"parameter precision qualifiers for argument {position}"
-    return ""
+        return later.name, "return type"
+    for position, pair in enumerate(zip(earlier.parameters, later.parameters, strict=True), 1):
+        one, other = (each.qualifiers for each in pair)
+        if one.flags & _DIRECTIONS["inout"] != other.flags & _DIRECTIONS["inout"]:
+            direction = "".join(sorted(other.flags & _DIRECTIONS["inout"]))
+            return direction, f"parameter storage qualifiers for argument {position}"
+        if one.precision != other.precision and ctx.dialect.obeys_precision:
+            return PRECISION_NAMES[
+                other.precision
+            ], f"parameter precision qualifiers for argument {position}"
+    return None
 
 
 def _body(
@@ -177,6 +195,8 @@ def _body(
     if name.text == "main" and function.result not in (VOID, ERROR):
         reason = "entry point cannot return a value"
         ctx.error(Code.SIGNATURE, node.result, function.result.name, reason)
+    if name.text == "main":
+        ctx.env.set(state.body_key("main()"), True)
     ctx.function, ctx.has_returned = function, False
     ctx.open_scope()
     for parameter in parameters:

@@ -6,7 +6,7 @@ from functools import partial
 
 from shaderlens.check import precision
 from shaderlens.check.context import Context
-from shaderlens.check.conversions import convert_or_report
+from shaderlens.check.conversions import convert, convert_or_report
 from shaderlens.diagnostics.codes import Code
 from shaderlens.languages.glsl import features
 from shaderlens.languages.glsl.constructors import aggregate
@@ -87,7 +87,14 @@ def _check_storage(ctx: Context, variable: Variable, value: Expression) -> None:
         variable.qualifiers = qualifiers._replace(storage="local", flags=flags | {"const"})
     elif storage == "uniform" and features.UNIFORM_INITIALIZER.is_in(ctx.dialect):
         if not value.fixed_value:
-            ctx.error(Code.NOT_CONSTANT, value, "=", "uniform initializers must be constant")
+            reason = "uniform initializers must be constant"
+            ctx.error(
+                Code.NOT_CONSTANT,
+                value,
+                "=",
+                reason,
+                logged=f"{reason} '{describe_variable(variable, ctx.dialect)}'",
+            )
     elif storage == "shared":
         reason = "initializer can only be a null initializer ('{}')"
         ctx.error(Code.INITIALIZER, value, storage, reason)
@@ -110,6 +117,16 @@ def _value(
         reason = "can't use with types containing arrays sized with a specialization constant"
         return ctx.reject(Code.INITIALIZER, value, "initializer", reason, (value,))
     type = sized_like(type, value.type)
+    if qualifiers.storage == "const" and value.value and convert(ctx, value, type) is None:
+        logged = "'const' : non-matching or non-convertible constant type for const initializer"
+        return ctx.reject(
+            Code.TYPE_MISMATCH,
+            value,
+            "=",
+            f"cannot convert from '{value.type}' to '{type}'",
+            (value,),
+            logged,
+        )
     return convert_or_report(
         ctx, value, type, value, "=", partial(describe, type, qualifiers, ctx.dialect)
     )
@@ -129,6 +146,16 @@ def _list(ctx: Context, type: Type, node: syntax.InitializerList) -> Expression:
             fault = _wrong_count(type)
             described = describe(type, TEMPORARY, ctx.dialect)
             logged = fault if isinstance(type, Struct) else f"{fault}: {described}"
+            if isinstance(type, Array):
+                given = describe(Array(type.element, count), Qualifiers("const"), ctx.dialect)
+                wanted_type = describe(
+                    type, Qualifiers("global" if ctx.is_global else "local"), ctx.dialect
+                )
+                logged = (
+                    f"'=' : cannot convert from '{given}' to '{wanted_type}'"
+                    if count
+                    else "array initializer must be non-empty"
+                )
             reason = f"{fault}: `{type}` takes {wanted or 'none'}"
             ctx.error(Code.INITIALIZER, node, "initializer list", reason, logged=logged)
         return Invalid(node)

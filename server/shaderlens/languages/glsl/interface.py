@@ -30,7 +30,13 @@ def check_interface(ctx: Context, variable: Variable) -> None:
         ctx.error(Code.TYPE, variable, storage, reason)
         return
     if any(isinstance(leaf, Pointer) for leaf in type.leaves):
-        ctx.error(Code.TYPE, variable, storage, "cannot contain any structs with buffer_reference")
+        ctx.error(
+            Code.TYPE,
+            variable,
+            storage,
+            "cannot contain any structs with buffer_reference. If you want to interface"
+            " shader stages with a buffer_reference cast to a uint64 or uvec2 instead.",
+        )
     elif any(kind.bits == 8 for kind in type.kinds()) and not features.NV_GPU_SHADER5.is_in(
         ctx.dialect
     ):

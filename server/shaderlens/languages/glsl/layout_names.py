@@ -36,6 +36,7 @@ _RANGES: dict[str, tuple[int, int | str]] = {
 }
 _TOKENS = {
     "index": "index layout qualifier on fragment output",
+    "stream": "selecting output stream",
     **dict.fromkeys(("xfb_buffer", "xfb_stride", "xfb_offset"), "transform feedback qualifier"),
 }
 _FAMILIES = {"local_size": "local_size", "blend_support": "blend equation"}
@@ -108,7 +109,8 @@ def _report_unknown(
             else "unrecognized layout identifier, or qualifier requires assignment"
             " (e.g., binding = 4)"
         )
-        ctx.error(Code.LAYOUT, word, word.text, reason, did_you_mean(word.text, _table()))
+        logged = "'blend_support' : unknown blend equation" * word.text.startswith("blend_support")
+        ctx.error(Code.LAYOUT, word, word.text, reason, did_you_mean(word.text, _table()), logged)
 
 
 def _value(ctx: Context, name: str, argument: syntax.Node) -> int | Expression | None:
@@ -119,7 +121,14 @@ def _value(ctx: Context, name: str, argument: syntax.Node) -> int | Expression |
         return node
     if not node.fixed_value or not is_integer_scalar(node.type):
         if node.type is not ERROR:
-            ctx.error(Code.LAYOUT, node, name, "needs a literal integer")
+            ctx.error(
+                Code.LAYOUT,
+                node,
+                name,
+                "needs a literal integer",
+                logged="'layout-id value' : scalar integer expression required"
+                * bool(node.fixed_value),
+            )
         return None
     if not isinstance(node, Literal):
         ctx.require(features.CONSTANT_LAYOUT_VALUE, node)
@@ -132,7 +141,9 @@ def _value(ctx: Context, name: str, argument: syntax.Node) -> int | Expression |
             node,
             name,
             reason,
-            logged="'layout-id value' : cannot be negative" * (value < 0),
+            logged="'layout-id value' : cannot be negative"
+            if value < 0
+            else "must be greater than 0" * (name == "vertices"),
         )
     elif value > most:
         ctx.error(

@@ -23,6 +23,7 @@ from shaderlens.model.types import (
     dimensions,
     element_count,
     is_block,
+    is_unsized,
     kind_of,
 )
 from shaderlens.source.text import Located
@@ -58,6 +59,10 @@ _LOGGED = {
     ("offset", "block"): "only applies to block members, not blocks",
     ("record", ""): "'shaderRecordNV' : can only be used with a buffer",
     ("stream", ""): "can only be used on an output",
+    ("index", ""): "can only be used on an output",
+    ("packing", "member"): "'{member}' : member of block cannot have a packing layout qualifier",
+    ("component", "block"): "cannot apply to a matrix, structure, or block",
+    ("depth", ""): "'layout qualifier' : can only apply depth layout to gl_FragDepth",
 }
 _NEEDS = {
     "descriptor_stride": "descriptor_heap",
@@ -74,10 +79,15 @@ _ONLY_ON = {
 }
 
 
-def placed_layout(ctx: Context, written: Written, storage: str, place: str) -> dict[str, Any]:
+def placed_layout(
+    ctx: Context, written: Written, storage: str, place: str, member: str = ""
+) -> dict[str, Any]:
     """Reports the qualifiers that do not belong here, and returns the rest."""
-    kept = {}
-    for key, word in written.layout_words.items():
+    kept, is_reported = (
+        {},
+        ctx.result.has_layout_error(since=written.words[0][0].start if written.words else 0),
+    )
+    for key, word in sorted(written.layout_words.items(), key=lambda each: each[0] != "matrix"):
         entry = layout_name(word.text, ctx.dialect)
         assert entry is not None
         token = glslang_token(word.text)
@@ -99,9 +109,27 @@ def placed_layout(ctx: Context, written: Written, storage: str, place: str) -> d
         logged = _LOGGED.get(
             (key, place if place not in entry.places else ""), f"'{token}' : {reason}"
         )
-        if not ctx.result.has_layout_error():
-            ctx.error(Code.LAYOUT, word, word.text, reason, logged=logged)
-    return kept
+        if not is_reported:
+            ctx.error(Code.LAYOUT, word, word.text, reason, logged=logged.format(member=member))
+        is_reported = True
+    return {key: kept[key] for key in written.layout if key in kept}
+
+
+def report_standalone(ctx: Context, written: Written) -> bool:
+    """Reports a qualifier that belongs in a line such as `layout(…) in;`, if there is one."""
+    for word in written.layout_words.values():
+        entry = layout_name(word.text, ctx.dialect)
+        if entry and entry.places == ["default"]:
+            reason = "can only apply to a standalone qualifier"
+            ctx.error(
+                Code.LAYOUT,
+                word,
+                word.text,
+                reason,
+                logged=f"'{glslang_token(word.text)}' : {reason}",
+            )
+            return True
+    return False
 
 
 def check_variable_layout(ctx: Context, variable: Variable) -> None:
@@ -167,7 +195,7 @@ def _check_binding(ctx: Context, variable: Variable) -> None:
     elif isinstance(base, Opaque) and "spirv" not in ctx.dialect.target.apis:
         units = "gl_MaxCombinedTextureImageUnits"
         if layout["binding"] + element_count(type) > limit(units, ctx.dialect):
-            reason = f"sampler binding not less than {units}"
+            reason = f"sampler binding not less than {units}" + " (using array)" * type.has_array
             ctx.error(Code.RESOURCE_LIMIT, variable, "binding", reason)
 
 
@@ -186,7 +214,10 @@ def _check_heap_array(ctx: Context, variable: Variable) -> None:
 
 def check_counter_binding(ctx: Context, binding: int, at: Located) -> None:
     if binding >= limit("gl_MaxAtomicCounterBindings", ctx.dialect):
-        reason = "atomic_uint binding is too large; see gl_MaxAtomicCounterBindings"
+        reason = (
+            "atomic_uint binding is too large"
+            + "; see gl_MaxAtomicCounterBindings" * isinstance(at, Variable)
+        )
         ctx.error(Code.RESOURCE_LIMIT, at, "binding", reason)
 
 
@@ -206,14 +237,27 @@ def _check_opaque(ctx: Context, variable: Variable) -> None:
     wanted = {"format": "image", "offset": "counter", "input_attachment_index": "subpassInput"}
     for key in wanted.keys() & layout.keys() if layout else ():
         if family != wanted[key]:
-            ctx.error(Code.LAYOUT, variable, key, f"only applies to {wanted[key]} types")
+            ctx.error(
+                Code.LAYOUT,
+                variable,
+                key,
+                f"only applies to {wanted[key]} types",
+                logged=_WRONG_PLACE["variable"] * (key == "offset"),
+            )
     if (
         family == "subpassInput"
         and "input_attachment_index" not in layout
-        and not features.OPTIONAL_ATTACHMENT_INDEX.is_in(ctx.dialect)
+        and (is_unsized(variable.type) or not features.OPTIONAL_ATTACHMENT_INDEX.is_in(ctx.dialect))
     ):
         reason = "requires an input_attachment_index layout qualifier"
         ctx.error(Code.LAYOUT, variable, "subpass", reason)
+    elif family == "subpassInput" and "GL_EXT_shader_tile_image" in ctx.dialect.extensions:
+        ctx.error(
+            Code.TYPE,
+            variable,
+            "subpassInput",
+            "cannot be used with GL_EXT_shader_tile_image enabled",
+        )
     elif isinstance(base, Opaque) and family == "image":
         _check_format(ctx, variable, base)
 
@@ -249,6 +293,8 @@ def counter_offset(ctx: Context, binding: int, offset: int | None, size: int, at
     if offset % 4:
         reason = f"atomic counters offset should align based on 4: {offset}"
         ctx.error(Code.LAYOUT, at, "offset", reason)
+    elif offset + size > limit("gl_MaxAtomicCounterBufferSize", ctx.dialect):
+        ctx.error(Code.RESOURCE_LIMIT, at, "offset", "too large; see gl_MaxAtomicCounterBufferSize")
     key = f"#counters {binding}"
     if (
         any(offset < end and start < offset + size for start, end in state.recalled(ctx, key))

@@ -33,12 +33,16 @@ _NEEDED_MODES = {
     Stage.TESSELLATION_CONTROL: {"out vertices": "an output layout(vertices=...)"},
     Stage.TESSELLATION_EVALUATION: {"in primitive": "an input layout primitive"},
 }
+_GROUP_STAGES = (Stage.COMPUTE, Stage.TASK, Stage.MESH)
 _EXCLUSIVE = {
     ("gl_FragColor", "gl_FragData"): "Cannot use both gl_FragColor and gl_FragData",
-    (
-        "gl_ClipDistance",
-        "gl_ClipVertex",
-    ): "Can only use one of gl_ClipDistance or gl_ClipVertex (gl_ClipDistance is preferred)",
+    **{
+        (
+            name,
+            "gl_ClipVertex",
+        ): f"Can only use one of {name} or gl_ClipVertex ({name} is preferred)"
+        for name in ("gl_ClipDistance", "gl_CullDistance")
+    },
 }
 
 
@@ -147,6 +151,15 @@ class Linker:
         ):
             for extra in self._values.get(key, ())[1:]:
                 yield self._at_declaration(extra, f"Only one {what} block is allowed per stage")
+        distances = (self._values.get(name) for name in ("gl_ClipDistance", "gl_CullDistance"))
+        if sum(each.type.length for each in distances if isinstance(each, Variable)) > limit(
+            "gl_MaxCombinedClipAndCullDistances", self._dialect
+        ):
+            yield self._at_use(
+                "gl_CullDistance",
+                "gl_ClipDistance and gl_CullDistance together exceed"
+                " gl_MaxCombinedClipAndCullDistances",
+            )
         yield from self._check_strides()
         if len(self._values.get(state.SHARED_FORMS, ())) > 1:
             yield Problem(
@@ -156,36 +169,76 @@ class Linker:
                 "shared",
                 "cannot mix use of shared variables inside and outside blocks",
             )
-        yield from self._check_derivative_group()
+        is_late = f"{state.MODE}in early_fragment_tests" not in self._values
+        if (
+            f"{state.MODE}in post_depth_coverage" in self._values
+            and is_late
+            and "GL_ARB_post_depth_coverage" not in self._dialect.extensions
+        ):
+            yield Problem(
+                Code.LINK, 0, 1, "layout", "post_depth_coverage requires early_fragment_tests"
+            )
 
-    def _check_derivative_group(self) -> Iterator[Problem]:
+    def layout_problems(self) -> Iterator[Problem]:
+        """Those that need the whole file, but no other file."""
         group = self._values.get(f"{state.MODE}in derivatives")
         x, y, z = (self._values.get(f"{state.MODE}in local_size_{axis}", 1) for axis in "xyz")
         is_fixed = not any(f"{state.MODE}in local_size_{axis}_id" in self._values for axis in "xyz")
-        if group and is_fixed and (x % 2 or y % 2 if "quads" in group else x * y * z % 4):
-            needs = (
-                "local_size_x and local_size_y to be multiple of two"
-                if "quads" in group
-                else "total group size to be multiple of four"
+        extension = "GL_KHR_compute_shader_derivatives"
+        if (
+            not group
+            and extension in self._dialect.extensions
+            and self._dialect.stage in _GROUP_STAGES
+        ):
+            reason = (
+                "requires one of derivative_group_quadsKHR or derivative_group_linearKHR"
+                " layout qualifiers"
             )
-            yield Problem(Code.LINK, 0, 1, group, f"requires {needs}")
+            yield Problem(Code.LAYOUT, 0, 1, extension, reason)
+        elif group and is_fixed and "quads" in group and (x % 2 or y % 2):
+            yield Problem(
+                Code.LAYOUT,
+                0,
+                1,
+                "derivative_group_quads",
+                "requires local_size_x and local_size_y to be multiple of two",
+            )
+        elif group and is_fixed and x * y * z % 4:
+            yield Problem(
+                Code.LAYOUT,
+                0,
+                1,
+                "derivative_group_linear",
+                "requires total group size to be multiple of four",
+            )
 
     def _check_strides(self) -> Iterator[Problem]:
         for buffer in range(limit("gl_MaxTransformFeedbackBuffers", self._dialect)):
             stride = self._values.get(f"{state.MODE}out xfb_stride {buffer}")
             ranges = self._values.get(f"{state.MODE}out xfb_ranges {buffer}", ())
-            alignment = max((each[2] for each in ranges), default=4)
-            if stride is not None and any(end > stride for _, end, _ in ranges):
+            needed = max((end for _, end, _ in ranges), default=0)
+            alignment = max((each for _, _, each in ranges), default=4)
+            if stride is not None and needed > stride:
+                reason = "xfb_stride is too small to hold all buffer entries:"
+                details = (
+                    f"xfb_buffer {buffer}, xfb_stride {stride}, minimum stride needed: {needed}"
+                )
                 yield Problem(
                     Code.LINK,
                     0,
                     1,
                     "xfb_stride",
-                    "xfb_stride is too small to hold all buffer entries:",
+                    f"{reason} {details}",
+                    logged=f"{reason}\nERROR:     {details}",
                 )
-            elif stride and stride % alignment:
+            if stride and stride % alignment:
+                cause = " for buffer holding a double or 64-bit integer" * (alignment == 8)
                 yield Problem(
-                    Code.LINK, 0, 1, "xfb_stride", f"xfb_stride must be multiple of {alignment}:"
+                    Code.LINK,
+                    0,
+                    1,
+                    "xfb_stride",
+                    f"xfb_stride must be multiple of {alignment}{cause}:",
                 )
 
     def _is_used(self, name: str) -> bool:

@@ -34,6 +34,7 @@ from shaderlens.target.feature import Feature
 
 _INTEGER = re.compile(r"(?:0[xX]([\da-fA-F]*)|(\d+))(\w*)")
 _FLOAT = re.compile(r"((?:\d+\.\d*|\.\d+)(?:[eE][+-]?\d+)?|\d+[eE][+-]?\d+)(\w*)")
+_ESCAPE = re.compile(r"""\\(?:(x[\da-fA-F]|[0-7abfnrtv'"?\\])|.)""")
 _Suffixes = dict[str, tuple[Kind, Feature | None]]
 _INTEGER_SUFFIXES: _Suffixes = {
     "": (INT, None),
@@ -71,7 +72,15 @@ def boolean(_: Context, node: syntax.Boolean) -> Expression:
     return result
 
 
-def string(_: Context, node: syntax.String) -> Expression:
+def string(ctx: Context, node: syntax.String) -> Expression:
+    for escape in _ESCAPE.finditer(node.text):
+        if not escape[1]:
+            reason = (
+                "Expected hex value in escape sequence"
+                if escape[0] == "\\x"
+                else "Invalid escape sequence"
+            )
+            ctx.error(Code.LITERAL, node, "string", reason)
     result = Literal(node, STRING, (), node)
     result.text = node.text
     return result
@@ -80,7 +89,8 @@ def string(_: Context, node: syntax.String) -> Expression:
 @lru_cache(maxsize=4096)
 def _read(text: str) -> tuple[Type, Value, Feature | None]:
     if len(text) > _MAX_DIGITS:
-        raise ValueError("numeric literal too long")
+        form = "hexadecimal" if text[:2] in ("0x", "0X") else "float" if "." in text else "numeric"
+        raise ValueError(f"{form} literal too long")
     if real := _FLOAT.fullmatch(text):
         kind, feature = _suffix(real[2], _FLOAT_SUFFIXES)
         return numeric(kind), (cast(float(real[1]), kind),), feature

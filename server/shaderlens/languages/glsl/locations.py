@@ -12,7 +12,7 @@ from shaderlens.languages.glsl.qualifiers import AUXILIARY, INTERPOLATION
 from shaderlens.model.memory import location_count
 from shaderlens.model.program import LOCATED_STORAGE, interface_type
 from shaderlens.model.symbols import Variable
-from shaderlens.model.types import ERROR, Numeric, Struct, Type, is_block
+from shaderlens.model.types import ERROR, Numeric, Opaque, Struct, Type, element_count, is_block
 from shaderlens.target.feature import Feature
 from shaderlens.target.stage import Stage
 
@@ -30,11 +30,7 @@ def check_location(ctx: Context, variable: Variable) -> None:
     storage, _, _, layout = variable.qualifiers
     type = interface_type(variable, ctx.dialect.stage)
     if storage.startswith((*LOCATED_STORAGE.values(), "tileImage")) and "location" in layout:
-        key = f"#location {storage[0]} {layout['location']}"
-        if ctx.env.get(key):
-            reason = f"overlapping use of location {layout['location']}"
-            ctx.error(Code.OVERLAP, variable, "location", reason)
-        ctx.env.set(key, True)
+        _claim_whole(ctx, variable, layout["location"])
     if storage not in ("in", "out", "uniform") or type.base is ERROR or variable.is_builtin:
         return
     base = type.base
@@ -42,7 +38,13 @@ def check_location(ctx: Context, variable: Variable) -> None:
     located = [member for member in members if "location" in member.qualifiers.layout]
     for key in ("component", "index"):
         if key in layout and "location" not in layout:
-            ctx.error(Code.LAYOUT, variable, key, f"must specify 'location' to use '{key}'")
+            ctx.error(
+                Code.LAYOUT,
+                variable,
+                key,
+                f"must specify 'location' to use '{key}'",
+                logged="can only be used with an explicit location" * (key == "index"),
+            )
     if "location" in layout:
         _require_location_feature(ctx, variable)
     if located:
@@ -65,12 +67,28 @@ def check_location(ctx: Context, variable: Variable) -> None:
         ctx.error(Code.LAYOUT, variable, "location", reason)
 
 
+def _claim_whole(ctx: Context, variable: Variable, first: int) -> None:
+    storage, base = variable.qualifiers.storage, variable.type.base
+    count = element_count(variable.type) if isinstance(base, Opaque) else 1
+    for location in range(first, first + min(count, _MAX_LOCATIONS)):
+        key = f"#location {storage[0]} {location}"
+        if ctx.env.get(key):
+            ctx.error(Code.OVERLAP, variable, "location", f"overlapping use of location {location}")
+        ctx.env.set(key, base)
+
+
 def _require_location_feature(ctx: Context, variable: Variable) -> None:
     storage = variable.qualifiers.storage
     if storage != "uniform":
         at_end = (ctx.dialect.stage, storage) in _PIPELINE_ENDS
         where = features.END_LOCATION if at_end else features.INNER_LOCATION
-        ctx.require(Feature(f"location qualifier on {storage}put", where), variable)
+        if ctx.dialect.version == 300 and not at_end:
+            where = "@vert" if storage == "in" else "@frag"
+        what = "in/out block" if is_block(variable.type) else f"{storage}put"
+        is_early = not ctx.dialect.is_es and ctx.dialect.version < 330
+        ctx.require(
+            Feature("location" if is_early else f"location qualifier on {what}", where), variable
+        )
     elif is_block(variable.type):
         ctx.error(Code.LAYOUT, variable, "location", "cannot apply to uniform or buffer block")
     else:
@@ -96,7 +114,13 @@ def _claim(ctx: Context, variable: Variable, type: Type) -> None:
             range(start, start + width - 4 * spills), (kinds, flags & (INTERPOLATION | AUXILIARY))
         )
         key = f"#location {storage} {layout.get('index', 0)} {first + step}"
-        if reason := _clash(claim, state.recalled(ctx, key), first + step):
+        tile = (
+            storage == "out"
+            and "GL_EXT_shader_tile_image" in dialect.extensions
+            and ctx.env.get(f"#location t {first + step}")
+        )
+        aliases = [_Claim(range(0), None)] if tile and {tile.texel} != type.kinds() else []
+        if reason := _clash(claim, (*aliases, *state.recalled(ctx, key)), first + step):
             ctx.error(Code.OVERLAP, variable, "location", reason)
             return
         state.remember(ctx, key, claim)

@@ -76,8 +76,10 @@ def use(ctx: Context, word: Word) -> Expression:
         check_point_size(ctx, word)
         if is_unsized(symbol.type) and is_per_vertex(symbol, ctx.dialect.stage):
             result.type = Array(symbol.type.element, state.current_vertex_count(ctx, symbol))
-    elif symbol.semantic == "WorkgroupSize":
-        _read_workgroup_size(ctx, result)
+    elif symbol.is_builtin and symbol.value:
+        state.mark_used(ctx, symbol)
+        if symbol.semantic == "WorkgroupSize":
+            _read_workgroup_size(ctx, result)
     return result
 
 
@@ -122,7 +124,9 @@ def report_undeclared(ctx: Context, word: Word) -> None:
         help = f"did you mean `{_OTHER_SPELLINGS[name]}`?"
     is_renamed = name.startswith("gl_") and name in _OTHER_SPELLINGS and ctx.dialect.is_vulkan
     logged = f"undeclared identifier (Did you mean {_OTHER_SPELLINGS[name]}?)" if is_renamed else ""
-    if reason := missing_extension(gates_of(name), ctx.dialect):
+    if reason := missing_extension(
+        gates if name.startswith(("gl_", "samplerExternal")) else (), ctx.dialect
+    ):
         ctx.error(Code.WRONG_VERSION, word, name, reason, help)
     else:
         ctx.error(Code.UNDECLARED, word, name, "undeclared identifier", help, logged)

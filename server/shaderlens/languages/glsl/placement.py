@@ -44,14 +44,16 @@ def place_members(
 
 
 def _check_offsets(ctx: Context, members: list[Variable], rules: Rules, are_shown: bool) -> None:
-    end = 0
+    end, is_reordered = 0, False
+    taken: list[tuple[int, int]] = []
     for member in members:
         layout = member.qualifiers.layout
         alignment, size, _, _ = extent(member.type, rules.within(member))
         offset = layout.get("offset", round_up(end, alignment))
+        is_reordered |= offset < end
         if ("offset" in layout or "align" in layout) and rules.packing not in _EXPLICIT_PACKINGS:
             reason = "can only be used with std140, std430, or scalar layout packing"
-            ctx.error(Code.LAYOUT, member, "offset" if "offset" in layout else "align", reason)
+            ctx.error(Code.LAYOUT, member, "offset/align", reason)
         elif offset % alignment:
             reason = (
                 f"must be a multiple of the member's alignment (layout offset = {offset} |"
@@ -60,7 +62,10 @@ def _check_offsets(ctx: Context, members: list[Variable], rules: Rules, are_show
             ctx.error(Code.LAYOUT, member, "offset", reason)
         elif offset < end and "spirv" not in ctx.dialect.target.apis:
             ctx.error(Code.OVERLAP, member, "offset", "cannot lie in previous members")
+        elif is_reordered and any(offset < last and first < offset + size for first, last in taken):
+            ctx.error(Code.OVERLAP, member, "offset", "cannot lie within another member")
         offset = round_up(offset, layout.get("align", 1))
+        taken.append((offset, offset + size))
         is_fixed = are_shown and rules.packing in _EXPLICIT_PACKINGS
         member.placement = {"packing": rules.packing} | ({"offset": offset} if is_fixed else {})
         end = offset + size

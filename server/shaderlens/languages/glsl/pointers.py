@@ -9,6 +9,7 @@ from shaderlens.check.lvalues import require_writable
 from shaderlens.diagnostics.codes import Code
 from shaderlens.languages.glsl import features, names, state
 from shaderlens.model import nodes
+from shaderlens.model.arithmetic import BINARY, cast
 from shaderlens.model.memory import pointee_stride
 from shaderlens.model.nodes import Expression
 from shaderlens.model.symbols import Variable
@@ -82,11 +83,20 @@ def _arithmetic(
         return nodes.Invalid(at, (left, right))
     result = nodes.Binary(at, pointer.type if is_offset else numeric(INT64), (pointer, other))
     result.operator = symbol
+    block = _pointee(ctx, pointer)
+    if block and pointer.value and other.fixed_value and is_offset:
+        moved = BINARY[symbol](pointer.value[0], other.fixed_value[0] * pointee_stride(block))
+        result.value = (cast(moved, UINT64),)
     return result
 
 
 def _has_stride(ctx: Context, at: syntax.Node, pointer: Expression) -> bool:
-    ctx.require(features.POINTER_ARITHMETIC, at)
+    ctx.require(
+        features.POINTER_ARITHMETIC._replace(
+            name=f"buffer reference {'indexing' if isinstance(at, syntax.Index) else 'math'}"
+        ),
+        at,
+    )
     block = _pointee(ctx, pointer)
     if block and not pointee_stride(block):
         reason = "cannot index reference to buffer containing an unsized array"

@@ -118,7 +118,13 @@ def _check_place(ctx: Context, written: Written, word: syntax.Word, kind: str) -
                 _ONLY_ONE[kind],
             )
         elif written.storage == "in" and not features.FREE_QUALIFIER_ORDER.is_in(ctx.dialect):
-            ctx.error(Code.QUALIFIER, word, word.text, "const must appear before in")
+            ctx.error(
+                Code.QUALIFIER,
+                word,
+                word.text,
+                "const must appear before in",
+                logged="'' : in/out must appear before const",
+            )
     elif word.text in written.flags:
         ctx.error(Code.QUALIFIER, word, word.text, "replicated qualifiers")
     elif written.words and kind in _MISPLACED:
@@ -141,6 +147,13 @@ def _add(ctx: Context, written: Written, word: syntax.Word, kind: str) -> None:
         ctx.error(Code.UNSUPPORTED, word, "subroutine", "feature not yet implemented")
     elif isinstance(word, syntax.Layout):
         for key, value, name in read_layout(ctx, word):
+            if key == "derivatives" and written.layout.get(key, value) != value:
+                ctx.error(
+                    Code.LAYOUT,
+                    name,
+                    "derivative_group_quads* and derivative_group_linear*",
+                    "cannot be both specified",
+                )
             written.layout[key] = value
             written.layout_words[key] = name
     elif kind != "intrinsic":

@@ -7,8 +7,9 @@ import re
 from shaderlens.builtins.variables import PER_VERTEX, block_members, limit
 from shaderlens.check.context import Context
 from shaderlens.diagnostics.codes import Code
+from shaderlens.diagnostics.diagnostic import first_that_applies
 from shaderlens.languages.glsl import features, names, state
-from shaderlens.languages.glsl.qualifiers import AUXILIARY, MEMORY
+from shaderlens.languages.glsl.qualifiers import AUXILIARY, INTERPOLATION, MEMORY
 from shaderlens.model.symbols import Variable
 from shaderlens.model.types import Array, Struct, Type, is_unsized, sized_like
 from shaderlens.source.text import Located
@@ -38,6 +39,9 @@ def redeclare(ctx: Context, new: Variable) -> Variable | None:
     old = names.find(ctx, new.name) if is_builtin else ctx.in_this_scope(new.name)
     if not isinstance(old, Variable):
         return None
+    if old.block and isinstance(new.type, Array) and not is_builtin:
+        ctx.error(Code.REDECLARATION, new, new.name, "cannot redeclare a user-block member array")
+        return old
     if is_builtin:
         return _builtin(ctx, old, new) if _may_redeclare(ctx, old) else None
     if not (is_unsized(old.type) and isinstance(new.type, Array)) or old.block:
@@ -75,7 +79,11 @@ def _builtin(ctx: Context, old: Variable, new: Variable) -> Variable:
     if storage != old.qualifiers.storage or flags & (MEMORY | AUXILIARY):
         reason = f"cannot change storage, memory, or auxiliary qualification of {name}"
         ctx.error(Code.REDECLARATION, new, "redeclaration", reason)
-    elif name in (*_FRAGMENT_SETTINGS, *_SEPARABLE) and is_first and state.is_used(ctx, name):
+    elif (
+        name in (*_FRAGMENT_SETTINGS, *_SEPARABLE)
+        and (is_first or "depth" in layout)
+        and state.is_used(ctx, name)
+    ):
         ctx.error(Code.REDECLARATION, new, name, "cannot redeclare after use")
     elif (
         name in _FRAGMENT_SETTINGS
@@ -89,6 +97,10 @@ def _builtin(ctx: Context, old: Variable, new: Variable) -> Variable:
             else f"all redeclarations must use the same depth layout on {name}"
         )
         ctx.error(Code.REDECLARATION, new, "redeclaration", reason)
+    elif name in _SIZE_LIMITS and flags & INTERPOLATION and name != "gl_TexCoord":
+        ctx.error(
+            Code.REDECLARATION, new, "redeclaration", f"cannot change qualification of {name}"
+        )
     if "depth" in layout:
         state.set_mode(ctx, "out", "depth", layout["depth"])
     return _requalified(ctx, old, new)
@@ -121,9 +133,23 @@ def _requalified(ctx: Context, old: Variable, new: Variable) -> Variable:
 
 
 def _check_type(ctx: Context, old: Type, new: Variable) -> None:
-    if sized_like(old, new.type) != sized_like(new.type, old) or (
-        old.length and is_unsized(new.type)
-    ):
+    type = new.type
+    if sized_like(old, type) == sized_like(type, old) and not (old.length and is_unsized(type)):
+        return
+    faults = {
+        "redeclaring non-array as array": isinstance(type, Array) and not isinstance(old, Array),
+        "redeclaration of array with a different element type": isinstance(old, Array)
+        and old.base != type.base,
+        "redeclaration of array with size": isinstance(old, Array)
+        and old.length
+        and old.element == type.element,
+        "redeclaration of array with a different array dimensions or sizes": isinstance(
+            type, Array
+        ),
+    }
+    if fault := first_that_applies(faults):
+        ctx.error(Code.REDECLARATION, new, new.name, fault)
+    else:
         ctx.error(Code.REDECLARATION, new, "redeclaration", f"cannot change the type of {new.name}")
 
 
@@ -137,27 +163,38 @@ def redeclare_block(ctx: Context, block: Variable, at: Located) -> list[Variable
     originals = {each.name: each for each in _original_members(ctx, base.name, storage, old)}
     if not originals or (block.name and not old):
         reason = (
-            "no declaration found for redeclaration"
+            "cannot redeclare a built-in block with a user name"
+            if block.name and not block.name.startswith("gl_")
+            else "no declaration found for redeclaration"
             if base.name == PER_VERTEX
             else "cannot redeclare block"
         )
         ctx.error(Code.REDECLARATION, at, block.name or base.name, reason)
         return []
     key = f"#block {storage} {base.name}"
-    if ctx.env.get(key) or (not old and any(state.is_used(ctx, name) for name in originals)):
+    if ctx.env.get(key) or any(
+        state.is_used(ctx, name) for name in ([block.name] if old else originals)
+    ):
         reason = "can only redeclare a built-in block once, and before any use"
         ctx.error(Code.REDECLARATION, at, base.name, reason)
         return []
     ctx.env.set(key, True)
     members, order = [], list(originals)
     for member in base.members:
-        if member.name in originals:
+        if (
+            member.name in originals
+            and member.type.has_array > originals[member.name].type.has_array
+        ):
+            reason = "cannot change arrayness of redeclared block member"
+            ctx.error(Code.REDECLARATION, member, member.name, reason)
+            members.append(originals.pop(member.name))
+        elif member.name in originals:
             members.append(_requalified(ctx, originals.pop(member.name), member))
         else:
             reason = "block redeclaration has extra members"
             ctx.error(Code.REDECLARATION, at, base.name, reason, f"one is `{member.name}`")
+    members.sort(key=lambda member: order.index(member.name))
     if old:
-        members.sort(key=lambda member: order.index(member.name))
         struct = Struct(base.name, members, is_block=True)
         type = struct if is_passed else Array(struct, block.type.length)
         return [old.redeclared(type, block.qualifiers._replace(flags=old.qualifiers.flags), block)]

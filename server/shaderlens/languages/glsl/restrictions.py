@@ -7,12 +7,13 @@ from typing import Any
 
 from shaderlens.check.context import Context
 from shaderlens.check.lvalues import access_path
+from shaderlens.check.operators import wrong_operands
 from shaderlens.diagnostics.codes import Code
 from shaderlens.languages.glsl import features, state
 from shaderlens.languages.glsl.arguments import check_arguments
 from shaderlens.languages.glsl.names import check_point_size
 from shaderlens.languages.glsl.redeclarations import check_builtin_size
-from shaderlens.languages.glsl.specifiers import require_arithmetic
+from shaderlens.languages.glsl.small_kinds import require_arithmetic
 from shaderlens.model import nodes
 from shaderlens.model.extension_types import BufferType
 from shaderlens.model.nodes import Expression
@@ -25,6 +26,7 @@ from shaderlens.model.types import (
     Numeric,
     Opaque,
     Pointer,
+    Struct,
     is_block,
     is_unsized,
     numeric,
@@ -53,15 +55,24 @@ def _operation(ctx: Context, node: nodes.Operation) -> None:
     symbol, left = node.operator, node.operands[0]
     type = left.type
     if symbol in features.INTEGER_OPERATORS:
-        feature = features.INTEGER_OPERATORS[symbol]
         ctx.require(
-            feature._replace(name=f"{symbol}=") if isinstance(node, nodes.Assign) else feature,
+            features.INTEGER_OPERATORS[symbol + "=" * isinstance(node, nodes.Assign)],
             node.mark or node,
         )
     elif type.has_opaque or type.has_array or isinstance(type, Pointer | Opaque):
         _whole_object(ctx, node, left, symbol or "=")
-    if type.has_small and (symbol or not isinstance(type, Numeric)):
-        require_arithmetic(ctx, type, node, symbol or "=")
+    if type.has_small and symbol:
+        _small_operands(ctx, node)
+    elif type.has_small and not isinstance(type, Numeric):
+        holders = "arrays" if isinstance(type, Array) else "structs"
+        require_arithmetic(ctx, type, node, f"=: can't use with {holders} containing {{kind}}")
+
+
+def _small_operands(ctx: Context, node: nodes.Operation) -> None:
+    if not require_arithmetic(ctx, node.operands[0].type, node, node.operator):
+        refusal = ctx.result.problems.pop()
+        wrong_operands(ctx, node, node.operator, *node.operands)
+        ctx.result.problems[-1] = refusal._replace(logged=ctx.result.problems[-1].logged)
 
 
 def _whole_object(ctx: Context, node: Expression, operand: Expression, symbol: str) -> None:
@@ -94,7 +105,7 @@ def _assignment(ctx: Context, node: nodes.Assign) -> None:
 
 
 def _increment(ctx: Context, node: nodes.Increment) -> None:
-    require_arithmetic(ctx, node.type, node, node.operator)
+    _small_operands(ctx, node)
     _write(ctx, node.operands[0])
 
 
@@ -159,9 +170,19 @@ def _index(ctx: Context, node: nodes.Index) -> None:
             "scalar integer expression required",
             remedy(features.WIDE_INDEX.where, ctx.dialect),
         )
+    if base.type.is_vector:
+        require_arithmetic(ctx, base.type, node, "[: does not operate on types containing {family}")
     if not isinstance(base.type, Array) or base.root is None:
         return
     if position.value:
+        extent = base.type.extent
+        if (
+            isinstance(extent, nodes.Reference)
+            and "constant_id" in extent.root.qualifiers.layout
+            and position.fixed_value
+            and position.value[0] >= base.type.length
+        ):
+            ctx.error(Code.INDEX, position, "[", f"array index out of range '{position.value[0]}'")
         if not base.type.length:
             name = base.member.name if isinstance(base, nodes.Field) else base.root.name
             check_builtin_size(ctx, name, position.value[0] + 1, position)
@@ -179,7 +200,11 @@ def _index(ctx: Context, node: nodes.Index) -> None:
         ctx.require(features.DYNAMIC_UNIFORM_BLOCK_INDEX, position)
     elif is_block(base.type) and storage == "buffer":
         ctx.require(features.DYNAMIC_BUFFER_BLOCK_INDEX, position)
-    elif (dialect.stage, storage) == (Stage.FRAGMENT, "out") and base.root.semantic != "SampleMask":
+    elif (
+        (dialect.stage, storage) == (Stage.FRAGMENT, "out")
+        and base.root.semantic != "SampleMask"
+        and dialect.version != 100
+    ):
         ctx.require(features.DYNAMIC_OUTPUT_INDEX, position)
 
 
@@ -204,13 +229,22 @@ def _index_unsized(ctx: Context, array: Expression, root: Variable, position: Ex
 
 
 def _swizzle(ctx: Context, node: nodes.Swizzle) -> None:
+    if node.type.is_vector:
+        require_arithmetic(ctx, node.type, node, ".: can't swizzle types containing {family}")
     if node.operands[0].type.is_scalar:
         ctx.require(features.SCALAR_SWIZZLE, node.mark or node)
 
 
 def _jump(ctx: Context, node: nodes.Jump) -> None:
     if node.value:
-        require_arithmetic(ctx, node.value.type, node.value, "return")
+        require_arithmetic(
+            ctx,
+            node.value.type,
+            node.value,
+            "return: can't use with structs containing {kind}"
+            if isinstance(node.value.type, Struct)
+            else "return",
+        )
     if node.keyword == "discard":
         ctx.require(features.DISCARD, node)
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from shaderlens.builtins.kinds import ARITHMETIC
 from shaderlens.check.context import Context
 from shaderlens.diagnostics.codes import Code
 from shaderlens.languages.glsl import features, names, templates
@@ -126,9 +125,8 @@ def _struct(ctx: Context, node: syntax.Struct) -> Struct:
         written = read_qualifiers(ctx, group.qualifiers)
         for word, kind in written.words:
             if kind in _NOT_ON_MEMBERS:
-                ctx.error(
-                    Code.QUALIFIER, word, group.declarators[0].name.text, _NOT_ON_MEMBERS[kind]
-                )
+                token = word.text if kind == "nonuniform" else group.declarators[0].name.text
+                ctx.error(Code.QUALIFIER, word, token, _NOT_ON_MEMBERS[kind])
         for member in add_members(ctx, group, written, Qualifiers("global"), members):
             require_sizes(ctx, member.type, member)
     struct = Struct(node.name.text if node.name else "structure", list(members.values()))
@@ -188,10 +186,3 @@ def precision_statement(ctx: Context, node: syntax.DefaultPrecision) -> None:
             "cannot apply precision statement to this type; use 'float', 'int' or a sampler type"
         )
         ctx.error(Code.PRECISION, node.type, basic_name(type), reason)
-
-
-def require_arithmetic(ctx: Context, type: Type, at: Located, token: str) -> None:
-    """Some extensions let small types be stored in blocks and converted, but nothing else."""
-    if type.has_small:
-        for kind in type.kinds() & ARITHMETIC.keys():
-            ctx.require(ARITHMETIC[kind]._replace(name=token), at)

@@ -63,10 +63,14 @@ def _claim(ctx: Context, variable: Variable, buffer: int) -> None:
     ]
     if is_unsized(variable.type):
         ctx.error(Code.LAYOUT, variable, "xfb_offset", f"unsized array in buffer {buffer}")
+    elif start % alignment:
+        reason = (
+            "type contains double or 64-bit integer; xfb_offset must be a multiple of 8"
+            if alignment == 8
+            else "must be a multiple of size of first component"
+        )
+        ctx.error(Code.LAYOUT, variable, "xfb_offset", reason)
     elif overlaps:
         reason = f"overlapping offsets at offset {overlaps[0]} in buffer {buffer}"
         ctx.error(Code.OVERLAP, variable, "xfb_offset", reason)
-    elif start % alignment:
-        reason = "must be a multiple of size of first component"
-        ctx.error(Code.LAYOUT, variable, "xfb_offset", reason)
     state.set_mode(ctx, "out", f"xfb_ranges {buffer}", (*taken, (start, start + size, alignment)))

@@ -4,19 +4,15 @@ from __future__ import annotations
 
 from shaderlens.check.context import Context
 from shaderlens.diagnostics.codes import Code
-from shaderlens.languages.glsl import encoded_kinds, features, layouts, names, state
+from shaderlens.languages.glsl import features, layouts, names, small_kinds, state
 from shaderlens.languages.glsl.initializers import initialize
 from shaderlens.languages.glsl.interface import check_interface, check_invariant
 from shaderlens.languages.glsl.locations import check_location
 from shaderlens.languages.glsl.precisions import resolve_precision
 from shaderlens.languages.glsl.qualifiers import NOTHING_WRITTEN, Written, read_qualifiers
 from shaderlens.languages.glsl.redeclarations import redeclare
-from shaderlens.languages.glsl.specifiers import (
-    declared_type,
-    require_arithmetic,
-    require_sizes,
-    resolve_type,
-)
+from shaderlens.languages.glsl.small_kinds import require_arithmetic
+from shaderlens.languages.glsl.specifiers import declared_type, require_sizes, resolve_type
 from shaderlens.languages.glsl.transform_feedback import capture, output_defaults
 from shaderlens.languages.glsl.vertex_arrays import check_per_vertex, size_views
 from shaderlens.model import nodes
@@ -33,6 +29,7 @@ from shaderlens.model.types import (
     Type,
     element_count,
     is_block,
+    is_unsized,
 )
 from shaderlens.source.text import Located
 from shaderlens.syntax import nodes as syntax
@@ -99,6 +96,14 @@ def _declare(
     variable.intrinsics = written.intrinsics
     if "perviewNV" in qualifiers.flags:
         size_views(ctx, variable, depth=1)
+    if qualifiers.storage == "const" and isinstance(base.base, Pointer):
+        ctx.error(
+            Code.QUALIFIER,
+            name,
+            "qualifier",
+            "variables with reference type can't have qualifier 'const'",
+        )
+        variable.type = ERROR
     initializer = initialize(ctx, variable, declarator.value) if declarator.value else None
     if initializer is None and qualifiers.storage == "const":
         reason = "variables with qualifier 'const' must be initialized"
@@ -106,8 +111,6 @@ def _declare(
         variable.type = ERROR
     if qualifiers.storage in ("local", "global", "const", "shared"):
         require_arithmetic(ctx, variable.type, name, "qualifier")
-    if variable.type.base.name == "atomic_uint":
-        _place_counter(ctx, variable)
     replacement = redeclare(ctx, variable)
     if replacement:
         variable = replacement
@@ -117,13 +120,15 @@ def _declare(
         names.declare(ctx, name, variable)
     if qualifiers.storage != "local" or qualifiers.flags or not isinstance(variable.type, Numeric):
         _check(ctx, variable)
+    if variable.type.base.name == "atomic_uint":
+        _place_counter(ctx, variable)
     ctx.result.declared.append(variable)
     return nodes.Declare(variable, initializer)
 
 
 def _check(ctx: Context, variable: Variable) -> None:
     storage, type = variable.qualifiers.storage, variable.type
-    if type.base is ERROR or (type.has_small and encoded_kinds.check_storage(ctx, variable)):
+    if type.base is ERROR or (type.has_small and small_kinds.check_storage(ctx, variable)):
         return
     if storage == "shared" and isinstance(type.base, Cooperative):
         reason = "Cooperative matrix types must not be used in shared memory"
@@ -135,7 +140,9 @@ def _check(ctx: Context, variable: Variable) -> None:
         or is_in_heap(variable)
         or is_per_vertex(variable, ctx.dialect.stage)
     )
-    require_sizes(ctx, type, variable, outer_too=not may_be_open or type.base.name == "atomic_uint")
+    if is_unsized(type) and type.base.name == "atomic_uint":
+        ctx.error(Code.ARRAY_SIZE, variable, "atomic_uint", "array must be explicitly sized")
+    require_sizes(ctx, type, variable, outer_too=not may_be_open)
     if "nonuniformEXT" in variable.qualifiers.flags and storage not in ("in", "local", "global"):
         reason = "for non-parameter, can only apply to 'in' or no storage qualifier"
         ctx.error(Code.QUALIFIER, variable, "nonuniformEXT", reason)
@@ -154,7 +161,11 @@ def _check(ctx: Context, variable: Variable) -> None:
         elif type.base.name == "atomic_uint":
             reason = reason.replace("sampler/image types", "atomic_uints")
         ctx.error(Code.TYPE, variable, basic_name(type), f"{reason}: {variable.name}")
-    elif is_loose_uniform(variable) and "relaxed" not in ctx.dialect.target.apis:
+    elif (
+        is_loose_uniform(variable)
+        and not type.has_opaque
+        and "relaxed" not in ctx.dialect.target.apis
+    ):
         ctx.require(features.LOOSE_UNIFORM, variable)
     elif storage == "buffer":
         ctx.error(Code.QUALIFIER, variable, "buffer", "buffers can be declared only as blocks")
@@ -209,7 +220,7 @@ def declare_nothing(ctx: Context, written: Written, type_name: str, at: Located)
     if type_name == "atomic_uint" and "binding" in layout:
         layouts.check_counter_binding(ctx, layout["binding"], at)
         layouts.counter_offset(ctx, layout["binding"], layout.get("offset"), 0, at)
-    elif layout:
+    elif layout and not layouts.report_standalone(ctx, written):
         reason = "useless application of layout qualifier: it has no name"
         ctx.warn(Code.LAYOUT, at, "layout", reason)
     elif "invariant" in written.flags and written.storage != "out":

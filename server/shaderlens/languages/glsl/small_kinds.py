@@ -1,9 +1,10 @@
-"""What may be done with the floating-point formats that have no operators."""
+"""What may be done with the kinds of fewer than 32 bits, which often can only be stored."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 
+from shaderlens.builtins.kinds import ARITHMETIC
 from shaderlens.check.context import Context
 from shaderlens.diagnostics.codes import Code
 from shaderlens.diagnostics.diagnostic import first_that_applies
@@ -20,6 +21,7 @@ from shaderlens.model.types import (
     Numeric,
     Type,
 )
+from shaderlens.source.text import Located
 
 
 def conversion_fault(kind: Kind, arguments: Sequence[Expression]) -> str:
@@ -70,3 +72,23 @@ def check_saturation(ctx: Context, call: Call, _: Expression) -> None:
     }
     if fault := first_that_applies(faults):
         ctx.error(Code.ARGUMENT, call, "", fault)
+
+
+def require_arithmetic(ctx: Context, type: Type, at: Located, token: str) -> bool:
+    """Some extensions let small types be stored in blocks and converted, but nothing else.
+
+    `token` may name the `{kind}`, its `{family}` or its `{bits}`.
+    """
+    for kind in (
+        sorted(type.kinds() & ARITHMETIC.keys(), key=lambda each: each.name)
+        if type.has_small
+        else ()
+    ):
+        name = kind.name.removesuffix("_t")
+        family = name if kind.is_float else f"(u)int{kind.bits}"
+        if not ctx.require(
+            ARITHMETIC[kind]._replace(name=token.format(kind=name, family=family, bits=kind.bits)),
+            at,
+        ):
+            return False
+    return True

@@ -1,0 +1,48 @@
+"""The files of one stage, as one shader."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from itertools import accumulate
+
+from shaderlens.analysis.programs import assemble
+from shaderlens.analysis.result import Analysis
+from shaderlens.diagnostics.codes import Code
+from shaderlens.diagnostics.diagnostic import Diagnostic, Problem
+from shaderlens.languages.glsl import state
+from shaderlens.languages.glsl.link import Linker
+from shaderlens.model.program import Program
+from shaderlens.source.text import Span
+
+
+class LinkedStage:
+    """Its offsets count through the preprocessed texts of all its files, one after another."""
+
+    def __init__(self, units: list[Analysis]) -> None:
+        self.units = units
+        self._starts = list(
+            accumulate((len(each.preprocessed.text) + 1 for each in units), initial=0)
+        )
+        self._parts = [
+            (start + base, checked)
+            for start, unit in zip(self._starts, units, strict=False)
+            for base, checked in unit.parts
+        ]
+        self._values = {key: value for unit in units for key, value in unit.values.items()}
+        self._values[state.REQUESTED] = tuple(
+            name for unit in units for name in unit.values.get(state.REQUESTED, ())
+        )
+        self.dialect = max((each.dialect for each in units), key=lambda each: each.version)
+        self.linker = Linker(self._parts, self._values, self.dialect, units[0].options.entry)
+
+    def program(self) -> Program:
+        return assemble(
+            self._parts, self.linker, self.dialect, self.units[0].options.entry, self._values
+        )
+
+    def span(self, offset: int) -> Span:
+        return self.place(Problem(Code.LINK, offset, offset + 1, "", "")).span
+
+    def place(self, problem: Problem) -> Diagnostic:
+        index = bisect_right(self._starts, problem.start, hi=len(self.units)) - 1
+        return self.units[index].preprocessed.map.place(problem, -self._starts[index])

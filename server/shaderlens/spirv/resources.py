@@ -1,0 +1,102 @@
+"""Resources in structures, in local variables and in arrays of arrays.
+
+SPIR-V for Vulkan has resources only as global variables and plain arrays of them. So a SPIR-V
+value holds just the data of its type, and the resources are followed while compiling.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from shaderlens.model.types import UINT_TYPE, Struct, Type
+from shaderlens.spirv.builder import Builder
+from shaderlens.spirv.module import Id
+from shaderlens.spirv.place import Held, Place
+from shaderlens.spirv.refusal import UnsupportedError
+from shaderlens.spirv.splitting import is_resource
+
+MAX_RESOURCES = 4096
+"""In one value."""
+
+
+def step(b: Builder, held: Held, whole: Type, part: str | Id) -> Held:
+    """Goes to a member or an element."""
+    if isinstance(part, str):
+        return held._replace(path=(*held.path, part))
+    number = b.types.integers.get(part)
+    if not held.is_uniform:
+        if number is None:
+            raise UnsupportedError("a variable index into a local array of resources")
+        return held._replace(path=(*held.path, number))
+    before = 0 if held.position is None else b.types.integers.get(held.position)
+    if before is not None and number is not None:
+        return held._replace(position=b.types.uint(before * whole.length + number))
+    if held.position is None:
+        return held._replace(position=part)
+    start = b.op("OpIMul", UINT_TYPE, held.position, b.types.uint(whole.length))
+    return held._replace(position=b.op("OpIAdd", UINT_TYPE, start, part))
+
+
+def resource_at(place: Place) -> Place | None:
+    """The global that a resource in a variable stands for, if it has been given one."""
+    held = place.held
+    found = held.table.get(held.path) if held else place
+    if found and held and held.position:
+        return found._replace(
+            type=found.type.element, indices=(held.position,), flags=found.flags | place.flags
+        )
+    return found
+
+
+def _leaves(b: Builder, place: Place) -> Iterator[Place]:
+    type, held = place.type, place.held
+    if is_resource(type):
+        yield place
+    elif isinstance(type, Struct) and held:
+        for member in type.members:
+            if member.type.has_opaque:
+                yield from _leaves(
+                    b, place._replace(type=member.type, held=step(b, held, type, member.name))
+                )
+    else:
+        if not 0 < type.length <= MAX_RESOURCES:
+            raise UnsupportedError(f"a copy of {type}")
+        for index in map(b.types.uint, range(type.length)):
+            element = place._replace(type=type.element)
+            yield from _leaves(
+                b,
+                element._replace(held=step(b, held, type, index))
+                if held
+                else element._replace(indices=(*place.indices, index)),
+            )
+
+
+def resources_in(b: Builder, place: Place) -> list[Place | None]:
+    return [resource_at(each) for each in _leaves(b, place)]
+
+
+def resources_of(b: Builder, value: Id) -> list[Place | None]:
+    if value not in b.carried:
+        raise UnsupportedError("a choice between resources at run time")
+    return b.carried[value]
+
+
+def put_resources(b: Builder, place: Place, resources: Sequence[Place | None]) -> None:
+    for leaf, resource in zip(_leaves(b, place), resources, strict=True):
+        assert leaf.held is not None
+        table, path = leaf.held[:2]
+        key = id(table), path
+        if resource and table.get(path, resource) != resource and b.assigned_in[key] != b.block:
+            raise UnsupportedError("a choice between resources at run time")
+        if resource:
+            table[path], b.assigned_in[key] = resource, b.block
+
+
+def give_back(b: Builder, position: int | None, resources: list[Place | None]) -> None:
+    """Notes what the current function returns, or leaves in an `out` parameter."""
+    assert b.instance is not None
+    is_fixed = all(
+        index in b.types.integers for each in resources if each for index in each.indices
+    )
+    if not is_fixed or b.instance.results.setdefault(position, resources) != resources:
+        raise UnsupportedError("a choice between resources at run time")
