@@ -32,7 +32,7 @@ def install_once(folder: Path, recipe: bytes, command: list[str]) -> bool:
 def install_project() -> None:
     if not VENV.exists():
         venv.create(VENV, with_pip=True)
-    inputs = (ROOT / "pyproject.toml", ROOT / "grammar" / "glsl" / "src" / "parser.c")
+    inputs = (ROOT / "pyproject.toml", *sorted(ROOT.glob("grammar/*/src/parser.c")))
     command = [str(VENV_BIN / "python"), "-m", "pip", "install", "--quiet", "--editable", ".[dev]"]
     if not install_once(VENV, b"".join(path.read_bytes() for path in inputs), command):
         sys.exit("The project could not be installed. It needs Python 3.11 and a C compiler.")

@@ -3,6 +3,8 @@
  * declaration may stand in any scope. The checker knows the version and gives the better message.
  */
 
+const { PREC, RESERVED, list, rules } = require('../common.js');
+
 const QUALIFIERS = [
   'const', 'in', 'out', 'inout', 'attribute', 'varying', 'uniform', 'buffer', 'shared',
   'centroid', 'sample', 'patch', 'flat', 'smooth', 'noperspective', 'invariant', 'precise',
@@ -24,22 +26,6 @@ const TEMPLATES = [
   'vector', 'coopmat', 'fcoopmatNV', 'icoopmatNV', 'ucoopmatNV', 'coopvecNV', 'tensorLayoutNV',
   'tensorViewNV', 'tensorARM',
 ];
-// Keywords in every version. The other keywords are names wherever only a name fits.
-const RESERVED = [
-  'const', 'in', 'out', 'inout', 'uniform', 'struct', 'if', 'else', 'for', 'while', 'do',
-  'switch', 'default', 'break', 'continue', 'discard', 'return', 'true', 'false',
-];
-
-// Loosest first.
-const BINARY_OPERATORS = [
-  ['||'], ['^^'], ['&&'], ['|'], ['^'], ['&'], ['==', '!='], ['<', '>', '<=', '>='],
-  ['<<', '>>'], ['+', '-'], ['*', '/', '%'],
-];
-const ASSIGNMENT_OPERATORS = ['=', '+=', '-=', '*=', '/=', '%=', '<<=', '>>=', '&=', '^=', '|='];
-
-const PREC = { ASSIGNMENT: 1, BINARY: 2, UNARY: 20, POSTFIX: 21 };
-
-const list = (rule) => seq(rule, repeat(seq(',', rule)));
 
 module.exports = grammar({
   name: 'glsl',
@@ -90,9 +76,6 @@ module.exports = grammar({
         repeat($.array_size),
         optional(seq('=', field('value', $._initializer))),
       ),
-    array_size: ($) => seq('[', optional($._expression), ']'),
-    _initializer: ($) => choice($._expression, $.initializer_list),
-    initializer_list: ($) => seq('{', optional(seq(list($._initializer), optional(','))), '}'),
 
     type: ($) => seq(choice($.identifier, $.struct, $.template), repeat($.array_size)),
     // The first `>` outside parentheses ends it, and is never a comparison.
@@ -132,56 +115,10 @@ module.exports = grammar({
 
     // Statements
 
-    _statement: ($) =>
-      choice(
-        $._declaration,
-        $.compound_statement,
-        $.expression_statement,
-        $.empty_statement,
-        $.if_statement,
-        $.switch_statement,
-        $.case_label,
-        $.for_statement,
-        $.while_statement,
-        $.do_statement,
-        $.jump_statement,
-        $.return_statement,
-        $.attributed_statement,
-      ),
-
-    compound_statement: ($) => seq('{', repeat($._statement), '}'),
-    expression_statement: ($) => seq($._expressions, ';'),
-    empty_statement: () => ';',
-    if_statement: ($) =>
-      prec.right(
-        seq('if', '(', $._expressions, ')', $._statement, optional(seq('else', $._statement))),
-      ),
-    switch_statement: ($) => seq('switch', '(', $._expressions, ')', $.compound_statement),
-    case_label: ($) => seq(choice(seq('case', $._expressions), 'default'), ':'),
-    for_statement: ($) =>
-      seq(
-        'for',
-        '(',
-        field('initializer', choice($._declaration, $.expression_statement, $.empty_statement)),
-        optional(field('condition', $._condition)),
-        ';',
-        optional(field('step', $._expressions)),
-        ')',
-        field('body', $._statement),
-      ),
-    while_statement: ($) => seq('while', '(', $._condition, ')', $._statement),
-    do_statement: ($) => seq('do', $._statement, 'while', '(', $._expressions, ')', ';'),
-    _condition: ($) => choice($._expressions, $.condition_declaration),
     condition_declaration: ($) => seq(optional($.qualifiers), $.type, $.declarator),
-    jump_statement: () => seq(choice('break', 'continue', 'discard'), ';'),
-    return_statement: ($) => seq('return', optional($._expressions), ';'),
-    attributed_statement: ($) => seq($.attributes, $._statement),
     attributes: ($) => seq('[', '[', list($._expression), ']', ']'),
 
     // Expressions
-
-    _expressions: ($) => choice($._expression, $.comma_expression),
-    comma_expression: ($) => seq($._expression, repeat1(seq(',', $._expression))),
 
     _expression: ($) =>
       choice(
@@ -203,39 +140,10 @@ module.exports = grammar({
         $.assignment_expression,
       ),
 
-    parenthesized_expression: ($) => seq('(', $._expressions, ')'),
     qualified_expression: ($) => seq($.qualifier, '(', $._expression, ')'),
-    call_expression: ($) =>
-      prec(PREC.POSTFIX, seq(field('callee', $._expression), '(', optional(list($._expression)), ')')),
-    // The index is absent in a constructor such as `float[](1.0, 2.0)`.
-    index_expression: ($) => prec(PREC.POSTFIX, seq($._expression, '[', optional($._expressions), ']')),
-    member_expression: ($) => prec(PREC.POSTFIX, seq($._expression, '.', field('member', $.identifier))),
-    postfix_expression: ($) => prec(PREC.POSTFIX, seq($._expression, choice('++', '--'))),
-    unary_expression: ($) =>
-      prec(PREC.UNARY, seq(choice('+', '-', '!', '~', '++', '--'), $._expression)),
     // Only the dialect can tell `(a) -b` from a cast, so a cast's parentheses come as backticks.
     cast_expression: ($) => prec(PREC.UNARY, seq('`', $.identifier, '`', $._expression)),
-    binary_expression: ($) =>
-      choice(
-        ...BINARY_OPERATORS.flatMap((operators, level) =>
-          operators.map((operator) =>
-            prec.left(PREC.BINARY + level, seq($._expression, operator, $._expression)),
-          ),
-        ),
-      ),
-    // The last operand may be an assignment: `a ? b : c = d` assigns to `c`.
-    conditional_expression: ($) =>
-      prec.right(PREC.ASSIGNMENT, seq($._expression, '?', $._expressions, ':', $._expression)),
-    assignment_expression: ($) =>
-      prec.right(PREC.ASSIGNMENT, seq($._expression, choice(...ASSIGNMENT_OPERATORS), $._expression)),
 
-    // Tokens
-
-    identifier: () => /[A-Za-z_]\w*/,
-    number: () => token(choice(/0[xX]\w*/, /(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?\w*/)),
-    boolean: () => choice('true', 'false'),
-    string: () => /"([^"\\\n]|\\.)*"/,
-    comment: () => token(choice(/\/\/(\\\r?\n|[^\n])*/, /\/\*[^*]*\*+([^/*][^*]*\*+)*\//)),
-    directive: () => /#(\\\r?\n|\/\*[^*]*\*+([^/*][^*]*\*+)*\/|[^\n])*/,
+    ...rules,
   },
 });

@@ -17,6 +17,7 @@ from shaderlens.spirv.module import Module
 from shaderlens.spirv.pipeline import pipeline_of
 from shaderlens.spirv.settings import Settings
 from shaderlens.spirv.writers import to_binary, to_text
+from shaderlens.target.extensions import oldest_target
 from shaderlens.target.features import LINE_NAMES_NEXT_LINE
 from shaderlens.target.stage import Stage
 
@@ -32,20 +33,20 @@ def modules_of(
 ) -> tuple[dict[Stage, Module], list[Diagnostic]]:
     """For files that link. There are no modules unless every stage has one."""
     stages = {stage: LinkedStage(group) for stage, group in stages_of(units).items()}
-    programs = {stage: linked.program() for stage, linked in stages.items()}
-    target = units[0].options.target or max(
-        (each.inferred_target() for each in units), key=lambda each: each.spirv_version
-    )
-    modules = {}
-    for stage, linked in stages.items():
-        try:
+    programs, modules = {}, {}
+    try:
+        for stage, linked in stages.items():
+            programs[stage] = linked.linker.program()
+        extensions = (name for each in programs.values() for name in each.extensions)
+        target = units[0].options.target or oldest_target(extensions)
+        for stage, linked in stages.items():
             own = settings(stage)
             pipeline = pipeline_of(list(programs.values()), target.is_vulkan, own.binding_shifts)
             modules[stage] = emit(
                 programs[stage], target, own._replace(pipeline=pipeline), linked.span
             )
-        except ProblemError as error:
-            return {}, [linked.place(error.problem)]
+    except ProblemError as error:
+        return {}, [linked.place(error.problem)]
     return modules, []
 
 
@@ -59,9 +60,14 @@ def compile_modules(
         diagnostics = [each for unit in units for each in unit.diagnosis.unlinked()]
         faults = [] if has_errors(diagnostics) else link_errors(units, checks_interfaces=True)
         problems = (Problem(Code.LINK, 0, 1, "", " ".join(each.split())) for each in faults)
+        diagnostics += [
+            unit.preprocessed.map.place(each, 0)
+            for unit in units
+            for each in unit.linker.entry_problems()
+        ]
         diagnostics += [units[-1].preprocessed.map.place(each, 0) for each in problems]
     for unit in units:
-        if not unit.dialect.stage and not has_errors(diagnostics):
+        if not unit.linker.stage and not has_errors(diagnostics):
             reason = "cannot compile a shader whose stage is not known; name the file like `x.frag`"
             diagnostics.append(
                 unit.preprocessed.map.place(Problem(Code.UNSUPPORTED, 0, 1, "SPIR-V", reason), 0)
@@ -88,7 +94,7 @@ def tree_text(analysis: Analysis, spell: Callable[[Span], str]) -> str:
 
     source_map = analysis.preprocessed.map
     return Tree(
-        analysis.program(), lambda offset: spell(source_map.span(offset, offset + 1)[0])
+        analysis.linker.listing(), lambda offset: spell(source_map.span(offset, offset + 1)[0])
     ).text()
 
 

@@ -4,26 +4,25 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Iterator
-from functools import cached_property, partial
+from functools import partial
 from weakref import WeakValueDictionary
 
 from shaderlens.analysis.result import Analysis
-from shaderlens.check.context import DIALECT, Checked
+from shaderlens.check.chunks import check_chunk
+from shaderlens.check.context import DIALECT, INCOMPLETE, Checked, Part
 from shaderlens.diagnostics.codes import Code
 from shaderlens.incremental.environment import Environment, Memo, State
 from shaderlens.incremental.pieces import recut
-from shaderlens.languages.glsl import state, version
-from shaderlens.languages.glsl.language import check_chunk, lexicon_of
-from shaderlens.languages.glsl.link import Part
+from shaderlens.languages.frontend import Frontend, frontend_for
 from shaderlens.preprocess.output import Output
 from shaderlens.preprocess.preprocessor import Preprocessor
 from shaderlens.source.files import FileProvider, from_disk
 from shaderlens.source.text import Source
-from shaderlens.syntax.chunks import Chunk, chunks_of, section_end
-from shaderlens.syntax.parse import Lexicon, Parsed, parse
+from shaderlens.syntax.chunks import Chunk, chunks_of
+from shaderlens.syntax.parse import Parsed, parse
 from shaderlens.syntax.reader import MAX_DEPTH
-from shaderlens.target.dialect import Dialect, dialect_of
-from shaderlens.target.options import TARGETS, Options
+from shaderlens.target.dialect import Dialect
+from shaderlens.target.options import Options
 
 MAX_REPAIRED_DECLARATIONS = 100
 
@@ -37,16 +36,17 @@ class _Declaration:
     def __init__(self, chunk: Chunk) -> None:
         self.chunk = chunk
         self.memo: Memo[Checked] = []
-        self._sound: tuple[Lexicon, Parsed] | None = None
+        self._sound: tuple[str, Parsed] | None = None
 
-    def check(self, env: Environment) -> Checked:
-        words = lexicon_of(env.get(DIALECT))
-        if self._sound and self._sound[0] == words:
+    def check(self, frontend: Frontend, env: Environment) -> Checked:
+        text = self.chunk[0]
+        masked = frontend.mask(env, text)
+        if self._sound and self._sound[0] == masked:
             parsed = self._sound[1]
         else:
-            parsed = parse(self.chunk, words, partial(_may_repair, env))
-            self._sound = None if parsed.problems else (words, parsed)
-        return check_chunk(env, self.chunk[0], parsed)
+            parsed = parse(frontend.grammar, self.chunk, masked, partial(_may_repair, env))
+            self._sound = None if parsed.problems else (masked, parsed)
+        return check_chunk(frontend.context(env, parsed.directives), text, parsed)
 
 
 def _may_repair(env: Environment) -> bool:
@@ -57,16 +57,15 @@ def _may_repair(env: Environment) -> bool:
 
 
 class _Section:
-    def __init__(self, text: str, known: WeakValueDictionary[Chunk, _Declaration]) -> None:
+    def __init__(
+        self, frontend: Frontend, known: WeakValueDictionary[Chunk, _Declaration], text: str
+    ) -> None:
         self.text = text
+        self.needs_vulkan = bool(frontend.vulkan and frontend.vulkan.is_needed(text))
         self.declarations = [
             (offset, known.setdefault(chunk, _Declaration(chunk)))
-            for offset, chunk in chunks_of(text)
+            for offset, chunk in chunks_of(text, frontend.grammar.cutting)
         ]
-
-    @cached_property
-    def needs_vulkan(self) -> bool:
-        return version.needs_vulkan(self.text)
 
 
 class Analyzer:
@@ -75,6 +74,7 @@ class Analyzer:
         self.consulted: frozenset[str] = frozenset()
         """The keys of the files that the newest analysis looked for."""
         self._preprocessor = Preprocessor(provider, options)
+        self._frontend = frontend_for(options.language)
         self._origin = State()
         self._sections: list[_Section] = []
         self._declarations: WeakValueDictionary[Chunk, _Declaration] = WeakValueDictionary()
@@ -88,7 +88,7 @@ class Analyzer:
         self.consulted = frozenset(output.consulted)
         values: dict[str, object] = {DIALECT: dialect}
         if any(diagnostic.code is Code.INCLUDE for diagnostic in output.diagnostics):
-            values[state.INCOMPLETE] = True
+            values[INCOMPLETE] = True
         env = Environment(self._origin, values)
         parts: list[Part] = []
         base = 0
@@ -96,36 +96,29 @@ class Analyzer:
             for offset, declaration in section.declarations:
                 trace = env.recall(declaration.memo)
                 if trace is None:
-                    trace = env.record(declaration.memo, declaration.check, env)
+                    trace = env.record(declaration.memo, declaration.check, self._frontend, env)
                     yield None
                 parts.append((base + offset, trace.result))
             base += len(section.text)
         yield Analysis(source, self.options, output, parts, env.values)
 
     def _prepare(self, source: Source) -> tuple[Output, Dialect]:
-        stage, target = self.options.stage, self.options.target
-        declared = version.version_of(source.text, self.options)
-        opengl, vulkan = (
-            dialect_of(
-                declared.number, declared.profile, stage, target or TARGETS[name], frozenset()
-            )
-            for name in ("opengl", "vulkan1.4")
-        )
-        output = self._preprocess(source, opengl, opengl)
-        if target or not declared.suits_vulkan:
-            return output, opengl
+        usual, signs = self._frontend.dialect(source.text, self.options), self._frontend.vulkan
+        output = self._preprocess(source, usual, usual)
+        if self.options.target or not signs or not (vulkan := signs.dialect(usual)):
+            return output, usual
         texts = (each.text for each in (source, *output.consulted.values()) if each)
-        if any(map(version.asks_for_vulkan, texts)):
-            return self._preprocess(source, opengl, vulkan), vulkan
-        return output, vulkan if any(each.needs_vulkan for each in self._sections) else opengl
+        if any(map(signs.is_asked_for, texts)):
+            return self._preprocess(source, usual, vulkan), vulkan
+        return output, vulkan if any(each.needs_vulkan for each in self._sections) else usual
 
     def _preprocess(self, source: Source, dialect: Dialect, for_macros: Dialect) -> Output:
-        macros = version.predefined_macros(for_macros, self.options.defines)
-        output = self._preprocessor.run(source, dialect, macros)
+        frontend = self._frontend
+        output = self._preprocessor.run(
+            source, dialect, frontend.macros(for_macros, self.options.defines)
+        )
+        make = partial(_Section, frontend, self._declarations)
         self._sections = recut(
-            self._sections,
-            output.text,
-            section_end,
-            lambda text: _Section(text, self._declarations),
+            self._sections, output.text, frontend.grammar.cutting.section_end, make
         )
         return output

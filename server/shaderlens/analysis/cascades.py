@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from shaderlens.check.context import Checked
+from shaderlens.check.context import Checked, Part
 from shaderlens.diagnostics.codes import Code
 from shaderlens.diagnostics.diagnostic import Problem
-from shaderlens.languages.glsl.link import Part
 
 _UNKNOWN_NAMES = (Code.UNDECLARED, Code.MEMBER)
 _MISDECLARED = (Code.RESERVED_NAME, Code.MISUSED_NAME, Code.REDEFINITION)

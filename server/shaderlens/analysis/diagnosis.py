@@ -11,15 +11,12 @@ from typing import Any
 
 from shaderlens.analysis.cascades import without_cascades
 from shaderlens.analysis.notes import notes_for
-from shaderlens.builtins.functions import function_names
-from shaderlens.builtins.keywords import keywords
-from shaderlens.builtins.variables import builtin_names
-from shaderlens.check.context import DIALECT, Checked
+from shaderlens.check.context import DIALECT, Checked, Part
+from shaderlens.check.linking import Linker
 from shaderlens.diagnostics.codes import Code
 from shaderlens.diagnostics.diagnostic import Diagnostic, Problem, Severity, has_errors
 from shaderlens.diagnostics.suggest import did_you_mean
-from shaderlens.languages.glsl import state
-from shaderlens.languages.glsl.link import Linker, Part
+from shaderlens.languages.frontend import frontend_for
 from shaderlens.preprocess.output import Output
 from shaderlens.source.text import Source
 from shaderlens.target.dialect import Dialect
@@ -56,6 +53,8 @@ class Diagnosis:
         found = self.unlinked()
         problems = self._linker.problems(self._severity_of_lack(is_whole, found))
         found += [self._output.map.place(problem, 0) for problem in problems]
+        if is_whole and not has_errors(found):
+            found += [self._output.map.place(each, 0) for each in self._linker.entry_problems()]
         if len(found) > MAX_DIAGNOSTICS:
             found.sort(key=lambda each: each.severity != "error")
             message = f"'' : {len(found) - MAX_DIAGNOSTICS + 1:,} more problems are not shown"
@@ -64,10 +63,6 @@ class Diagnosis:
 
     def unlinked(self) -> list[Diagnostic]:
         """In the order that they were found in."""
-        if self._options.language != "glsl":
-            reason = "shaderlens does not support this language yet"
-            problem = Problem(Code.UNSUPPORTED, 0, 1, self._options.language, reason)
-            return [self._output.map.place(problem, 0)]
         found = self.of_preprocessor()
         garbled = {_line_of(each) for each in found if each.code is Code.STRAY_CHARACTER}
         checked = self._of_checker()
@@ -92,13 +87,11 @@ class Diagnosis:
         return found
 
     def _of_checker(self) -> Iterator[Diagnostic]:
-        # What a header lacks, the file that includes it may declare.
-        is_header = not self._dialect.stage and state.HAS_VERSION not in self._values
         faulty = [part for part in self._parts if part[1].problems]
         for count, (base, checked, problem) in enumerate(
             without_cascades(faulty, self._output.text)
         ):
-            if is_header and problem.code in _UNKNOWN_NAMES:
+            if self._options.is_header and problem.code in _UNKNOWN_NAMES:
                 problem = problem._replace(severity="warning")
             diagnostic = self._output.map.place(problem, base)
             if count < _MAX_EXPLAINED:
@@ -109,9 +102,9 @@ class Diagnosis:
     def _help(self, problem: Problem, checked: Checked) -> str:
         if problem.help or problem.code not in _UNKNOWN_NAMES:
             return problem.help
-        names = [key.lstrip("(") for key in self._values if key[0] not in "#?"]
+        names = [key.lstrip("(").rpartition(":")[2] for key in self._values if key[0] not in "#?"]
         names += [variable.name for variable in checked.declared]
-        names += [*function_names(), *builtin_names(), *keywords(self._dialect)]
+        names += frontend_for(self._options.language).known_names(self._dialect)
         return did_you_mean(problem.token, names)
 
     def _severity_of_lack(self, is_whole: bool, found: list[Diagnostic]) -> Severity | None:

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from shaderlens.check.context import Part
 from shaderlens.diagnostics.codes import Code
 from shaderlens.diagnostics.diagnostic import Note, Problem
-from shaderlens.languages.glsl.link import Part
 from shaderlens.model.nodes import Definition
 from shaderlens.preprocess.output import Output
 from shaderlens.preprocess.tokens import IDENTIFIER

@@ -9,17 +9,13 @@ from operator import itemgetter
 from typing import Any
 
 from shaderlens.analysis.diagnosis import Diagnosis
-from shaderlens.analysis.programs import assemble
-from shaderlens.check.context import DIALECT
+from shaderlens.check.context import DIALECT, Part
 from shaderlens.diagnostics.diagnostic import Diagnostic
-from shaderlens.languages.glsl import state
-from shaderlens.languages.glsl.link import Linker, Part
-from shaderlens.model.program import Program
+from shaderlens.languages.frontend import frontend_for
 from shaderlens.preprocess.output import Output
 from shaderlens.source.text import Source
 from shaderlens.target.dialect import Dialect
-from shaderlens.target.extensions import spirv_version_for
-from shaderlens.target.options import TARGETS, Options, Target
+from shaderlens.target.options import Options
 
 
 class Analysis:
@@ -38,21 +34,13 @@ class Analysis:
         self.values = values
         """The environment after the last declaration."""
         self.dialect: Dialect = values[DIALECT]
-        self.linker = Linker(parts, values, self.dialect, options.entry)
+        self.frontend = frontend_for(options.language)
+        self.linker = self.frontend.linker(parts, values, options)
         self.diagnosis = Diagnosis(options, output, parts, values, self.linker)
 
     @cached_property
     def diagnostics(self) -> list[Diagnostic]:
         return self.diagnosis.complete(is_whole=False)
-
-    def program(self) -> Program:
-        """If the shader has errors, its tree has invalid nodes that no emitter may be given."""
-        return assemble(self.parts, self.linker, self.dialect, self.options.entry, self.values)
-
-    def inferred_target(self) -> Target:
-        """The oldest Vulkan that has what the shader's extensions need."""
-        needed = max(map(spirv_version_for, self.values.get(state.REQUESTED, ())), default=(1, 0))
-        return next(each for each in TARGETS.values() if each.spirv_version >= needed)
 
     def part_at(self, offset: int) -> Part | None:
         """The declaration at or before an offset in the preprocessed text."""

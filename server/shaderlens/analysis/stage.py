@@ -5,13 +5,10 @@ from __future__ import annotations
 from bisect import bisect_right
 from itertools import accumulate
 
-from shaderlens.analysis.programs import assemble
 from shaderlens.analysis.result import Analysis
+from shaderlens.check.context import DIALECT, REQUESTED
 from shaderlens.diagnostics.codes import Code
 from shaderlens.diagnostics.diagnostic import Diagnostic, Problem
-from shaderlens.languages.glsl import state
-from shaderlens.languages.glsl.link import Linker
-from shaderlens.model.program import Program
 from shaderlens.source.text import Span
 
 
@@ -29,16 +26,11 @@ class LinkedStage:
             for base, checked in unit.parts
         ]
         self._values = {key: value for unit in units for key, value in unit.values.items()}
-        self._values[state.REQUESTED] = tuple(
-            name for unit in units for name in unit.values.get(state.REQUESTED, ())
+        self._values[REQUESTED] = tuple(
+            name for unit in units for name in unit.values.get(REQUESTED, ())
         )
-        self.dialect = max((each.dialect for each in units), key=lambda each: each.version)
-        self.linker = Linker(self._parts, self._values, self.dialect, units[0].options.entry)
-
-    def program(self) -> Program:
-        return assemble(
-            self._parts, self.linker, self.dialect, self.units[0].options.entry, self._values
-        )
+        self._values[DIALECT] = max((each.dialect for each in units), key=lambda each: each.version)
+        self.linker = units[0].frontend.linker(self._parts, self._values, units[0].options)
 
     def span(self, offset: int) -> Span:
         return self.place(Problem(Code.LINK, offset, offset + 1, "", "")).span

@@ -9,7 +9,7 @@ from typing import Any
 from shaderlens.analysis.result import Analysis
 from shaderlens.analysis.stage import LinkedStage
 from shaderlens.builtins.variables import PER_VERTEX
-from shaderlens.languages.glsl import state
+from shaderlens.check.context import BODY, MODE, body_key
 from shaderlens.model.program import interface_type, link_name
 from shaderlens.model.symbols import Variable
 from shaderlens.model.types import Array, Struct, Type, is_block, is_unsized
@@ -29,13 +29,13 @@ _LAYOUTS = ("packing", "matrix", "location", "component", "index", "binding", "s
 
 
 def stages_of(units: list[Analysis]) -> dict[Stage, list[Analysis]]:
-    groups = {stage: [unit for unit in units if unit.dialect.stage is stage] for stage in Stage}
+    groups = {stage: [unit for unit in units if unit.linker.stage is stage] for stage in Stage}
     return {stage: group for stage, group in groups.items() if group}
 
 
 def link_errors(units: list[Analysis], checks_interfaces: bool) -> list[str]:
     """In glslang's words. `checks_interfaces` also matches inputs to the outputs before."""
-    stages = stages_of(units)
+    stages = stages_of([unit for unit in units if unit.linker.links_files])
     errors = []
     for stage, group in stages.items():
         profiles = {unit.dialect.is_es for unit in group}
@@ -61,16 +61,16 @@ def _within(group: list[Analysis]) -> Iterator[str]:
     merged: dict[str, Any] = {}
     for unit in group:
         for key in merged.keys() & unit.values.keys():
-            if key.startswith(state.MODE) and merged[key] != unit.values[key]:
-                yield from _contradiction(key.removeprefix(state.MODE))
-            elif key.startswith(state.BODY):
-                if key == state.body_key(unit.linker.entry):
+            if key.startswith(MODE) and merged[key] != unit.values[key]:
+                yield from _contradiction(key.removeprefix(MODE))
+            elif key.startswith(BODY):
+                if key in (body_key("main()"), body_key(f"{unit.options.entry}()")):
                     yield "can't handle multiple entry points per stage"
                 reason = (
                     "Multiple function bodies in multiple compilation units for the same"
                     " signature in the same stage"
                 )
-                yield f"{reason}: {key.removeprefix(state.BODY)}"
+                yield f"{reason}: {key.removeprefix(BODY)}"
         merged |= unit.values
     for problem in LinkedStage(group).linker.problems("error"):
         yield problem.logged or problem.reason
@@ -89,7 +89,7 @@ def _globals(unit: Analysis, storages: tuple[str, ...]) -> dict[str, Variable]:
     return {
         (each.qualifiers.storage == "in" and is_block(each.type) and len(storages) > 1) * "in "
         + link_name(each): each
-        for _, each in unit.program().declarations()
+        for _, each in unit.linker.program().declarations()
         if each.qualifiers.storage in storages and not each.is_builtin
     }
 
@@ -161,7 +161,7 @@ def _type_difference(one: Type, other: Type) -> Iterator[str]:
 def _outgrows(unit: Analysis, unsized: Variable, sized: Variable) -> bool:
     if not is_unsized(unsized.type) or not sized.type.length:
         return False
-    return unit.program().variables[unsized.key].type.length > sized.type.length
+    return unit.linker.program().variables[unsized.key].type.length > sized.type.length
 
 
 def _interfaces(before: list[Analysis], after: list[Analysis], checks_types: bool) -> Iterator[str]:

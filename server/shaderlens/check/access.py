@@ -10,7 +10,7 @@ from shaderlens.model import nodes
 from shaderlens.model.extension_types import LongVector
 from shaderlens.model.nodes import Expression, Invalid
 from shaderlens.model.symbols import Variable
-from shaderlens.model.types import Array, Cooperative, Numeric, Struct, is_integer_scalar, numeric
+from shaderlens.model.types import Array, Cooperative, Numeric, Struct, is_integer_scalar
 from shaderlens.source.text import Located
 from shaderlens.syntax import nodes as syntax
 
@@ -27,14 +27,12 @@ def reference(at: Located, variable: Variable) -> nodes.Reference:
     return result
 
 
-def index(ctx: Context, node: syntax.Index) -> Expression:
-    return index_of(ctx, node, ctx.check(node.base))
-
-
-def index_of(ctx: Context, node: syntax.Index, base: Expression) -> Expression:
+def index_of(
+    ctx: Context, node: syntax.Index, base: Expression, position: Expression | None = None
+) -> Expression:
     if node.index is None:
         return ctx.reject(Code.INDEX, node, "[]", "scalar integer expression required", (base,))
-    position = ctx.operand(node.index)
+    position = position or ctx.operand(node.index)
     operands, type = (base, position), base.type
     if any_invalid((base,)):
         return Invalid(node, operands)
@@ -43,7 +41,7 @@ def index_of(ctx: Context, node: syntax.Index, base: Expression) -> Expression:
         reason = "left of '[' is not of type array, matrix, or vector"
         return ctx.reject(Code.INDEX, base, name, reason, operands)
     result = nodes.Index(node, type.element, operands)
-    _take_part(result, base)
+    take_part(result, base)
     if not is_integer_scalar(position.type):
         if not any_invalid(operands):
             ctx.error(Code.INDEX, position, "[]", "scalar integer expression required")
@@ -69,21 +67,17 @@ def _checked_position(ctx: Context, base: Expression, position: int, at: Located
     return position if 0 <= position < type.length else 0
 
 
-def member(ctx: Context, node: syntax.Member) -> Expression:
-    return member_of(ctx, node, ctx.check(node.base))
-
-
 def member_of(ctx: Context, node: syntax.Member, base: Expression) -> Expression:
     type, name = base.type, node.name
     if any_invalid((base,)) or not name.text:
         return Invalid(node, (base,))
     if isinstance(type, Struct):
-        return _field(ctx, node, base, type)
+        return field_of(ctx, node, base, type)
     if name.text == "length":
         return ctx.reject(Code.MEMBER, name, "length", "incomplete method syntax", (base,))
     if type.is_scalar or (type.is_vector and not isinstance(type, LongVector)):
         assert isinstance(type, Numeric)
-        return _swizzle(ctx, node, base, type)
+        return swizzle_of(ctx, node, base, type)
     if isinstance(type, Array):
         return ctx.reject(Code.MEMBER, name, ".", f"cannot apply to an array: {name.text}", (base,))
     if isinstance(type, Cooperative):
@@ -105,7 +99,7 @@ def member_of(ctx: Context, node: syntax.Member, base: Expression) -> Expression
     )
 
 
-def _field(ctx: Context, node: syntax.Member, base: Expression, type: Struct) -> Expression:
+def field_of(ctx: Context, node: syntax.Member, base: Expression, type: Struct) -> Expression:
     name = node.name
     position = type.indices.get(name.text)
     if position is None:
@@ -116,7 +110,7 @@ def _field(ctx: Context, node: syntax.Member, base: Expression, type: Struct) ->
     field = type.members[position]
     result = nodes.Field(node, field.type, (base,), name)
     result.member, result.index = field, position
-    _take_part(result, base)
+    take_part(result, base)
     result.precision = field.qualifiers.precision
     result.flags = base.flags | field.qualifiers.flags
     if base.value:
@@ -125,15 +119,15 @@ def _field(ctx: Context, node: syntax.Member, base: Expression, type: Struct) ->
     return result
 
 
-def _swizzle(ctx: Context, node: syntax.Member, base: Expression, type: Numeric) -> Expression:
+def swizzle_of(ctx: Context, node: syntax.Member, base: Expression, type: Numeric) -> Expression:
     letters = node.name.text
     alphabet = next((each for each in _COMPONENT_SETS if letters[0] in each), "")
     components = [alphabet.find(letter) for letter in letters]
     if len(letters) > 4 or min(components) < 0 or max(components) >= type.rows:
         return ctx.reject(Code.SWIZZLE, node.name, letters, _swizzle_fault(letters), (base,))
-    result = nodes.Swizzle(node, numeric(type.kind, len(letters)), (base,), node.name)
+    result = nodes.Swizzle(node, type.resized(len(letters)), (base,), node.name)
     result.components = components
-    _take_part(result, base)
+    take_part(result, base)
     if value := base.value:
         result.value = tuple(value[component] for component in components)
     return result
@@ -149,7 +143,7 @@ def _swizzle_fault(letters: str) -> str:
     return "vector swizzle selection out of range"
 
 
-def _take_part(part: Expression, whole: Expression) -> None:
+def take_part(part: Expression, whole: Expression) -> None:
     part.root = whole.root
     part.flags = whole.flags
     part.precision = whole.precision

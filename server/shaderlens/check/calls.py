@@ -45,7 +45,7 @@ def call(
 
 
 def note_call(ctx: Context, function: Function, at: Located) -> None:
-    ctx.result.calls.setdefault(function.signature, at)
+    ctx.calls.setdefault(function.signature, at)
     ctx.result.may_call_ahead |= function == ctx.function
 
 

@@ -9,9 +9,10 @@ from shaderlens.diagnostics.codes import Code
 from shaderlens.diagnostics.diagnostic import Problem
 from shaderlens.incremental.environment import Environment
 from shaderlens.model.descriptions import describe_expression
-from shaderlens.model.nodes import Expression, Invalid, Node
+from shaderlens.model.nodes import Definition, Expression, Invalid, Node
+from shaderlens.model.spelling import Spelling
 from shaderlens.model.symbols import Function, Signature, Variable
-from shaderlens.model.types import Kind, Opaque
+from shaderlens.model.types import Opaque, Type
 from shaderlens.source.text import Located
 from shaderlens.syntax import nodes as syntax
 from shaderlens.target.dialect import Dialect
@@ -19,17 +20,39 @@ from shaderlens.target.feature import Feature
 
 DIALECT = "#dialect"
 """Keys of the environment that are not names start with a character that no name has."""
+INCOMPLETE = "#incomplete"
+"""Text that we could not read may have declared anything."""
+BODY = "#body "
+MODE = "#layout "
+REQUESTED = "#extensions"
+
+
+def body_key(signature: Signature) -> str:
+    return BODY + signature
+
+
+def functions_key(name: str) -> str:
+    return f"({name}"
+
+
+class Mention(NamedTuple):
+    """A name that is no expression: of a type or a namespace, or of a function being declared."""
+
+    at: Located
+    symbol: object
+    declares: bool
 
 
 class Language(NamedTuple):
-    rules: Mapping[type, Callable[[Context, Any], Node]]
+    rules: Mapping[type, Callable[[Any, Any], Node]]
     """By class of syntax node: gives the typed node."""
-    restrictions: Mapping[type, Callable[[Context, Any], None]]
+    restrictions: Mapping[type, Callable[[Any, Any], None]]
     """By class of typed node: reports what is well typed but not allowed."""
-    converts: Callable[[Kind, Kind, Dialect], bool]
-    operate: Callable[[Context, syntax.Binary, Expression, Expression], Expression | None]
-    """Gives the meaning of an operator for the types that only this language has."""
-    obey: Callable[[Context, syntax.Word], None]
+    coerce: Callable[[Any, Expression, Type], Expression | None]
+    """Gives the implicit conversion to another type, if there is one."""
+    boolean: Type
+    spelling: Spelling
+    obey: Callable[[Any, syntax.Word], None]
     """Carries out a directive."""
 
 
@@ -43,7 +66,12 @@ class Checked:
         """Every variable, parameter and member, wherever it is nested."""
         self.asides: list[Node] = []
         """Expressions outside the items, such as array sizes."""
+        self.mentions: list[Mention] = []
         self.calls: dict[Signature, Located] = {}
+        """Those outside any function."""
+        self.instances: list[tuple[object, Definition]] = []
+        """Functions made here from a template. Their ranges count from where that is."""
+        self.templates: list[object] = []
         self.dialect: Dialect | None = None
         """That of what follows, if it has an `#extension` line."""
         self.is_damaged = False
@@ -71,6 +99,7 @@ class Context:
         """Those that are still to be obeyed, last first."""
         self.unknown_names: set[str] = set()
         self.function: Function | None = None
+        self.calls = self.result.calls
         self.enclosing: list[str] = []
         """The keywords of the statements around the current one."""
         self.has_returned = False
@@ -117,6 +146,9 @@ class Context:
     def close_scope(self) -> None:
         self._locals.update(self._hidden.pop())
 
+    def local(self, name: str) -> Any:
+        return self._locals.get(name)
+
     def lookup(self, name: str) -> Any:
         return self._locals.get(name) or self.env.get(name)
 
@@ -131,6 +163,27 @@ class Context:
             self._locals[name] = symbol
         else:
             self.env.set(name, symbol)
+
+    def functions_named(self, name: str) -> tuple[Function, ...]:
+        return self.recalled(functions_key(name))
+
+    def mention(self, at: Located, symbol: object, declares: bool = False) -> None:
+        self.result.mentions.append(Mention(at, symbol, declares))
+
+    # What is left for later declarations
+
+    def remember(self, key: str, item: object) -> None:
+        self.env.set(key, (*self.recalled(key), item))
+
+    def recalled(self, key: str) -> tuple[Any, ...]:
+        return self.env.get(key) or ()
+
+    def excuse(self, name: str) -> None:
+        """A name in a statement with a syntax error may have been declared there."""
+        self.env.set(f"?{name}", True)
+
+    def is_excused(self, name: str) -> bool:
+        return not name or bool(self.env.get(f"?{name}") or self.env.get(INCOMPLETE))
 
     # Reporting
 
@@ -167,3 +220,7 @@ class Context:
             return True
         self.result.problems.append(feature.refusal(self.dialect, at.start, at.end))
         return False
+
+
+Part = tuple[int, Checked]
+"""A declaration's result, and the offset that its ranges count from."""

@@ -1,57 +1,21 @@
-"""Implicit conversions. The language says between which kinds they exist."""
+"""Implicit conversions. The language says which exist."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
 
-from shaderlens.check import precision
 from shaderlens.check.context import Context
 from shaderlens.diagnostics.codes import Code
-from shaderlens.model.arithmetic import cast_all
-from shaderlens.model.nodes import Convert, Expression, Invalid
-from shaderlens.model.types import ERROR, Kind, Numeric, Type
+from shaderlens.model.nodes import Expression, Invalid
+from shaderlens.model.types import ERROR, Type
 from shaderlens.source.text import Located
-
-
-def is_convertible(ctx: Context, source: Type, target: Type) -> bool:
-    return source == target or (
-        isinstance(source, Numeric)
-        and isinstance(target, Numeric)
-        and source.of_kind(target.kind) is target
-        and ctx.language.converts(source.kind, target.kind, ctx.dialect)
-    )
-
-
-def common_kind(ctx: Context, left: Kind, right: Kind) -> Kind | None:
-    if left is right or ctx.language.converts(right, left, ctx.dialect):
-        return left
-    return right if ctx.language.converts(left, right, ctx.dialect) else None
-
-
-def to_kind(node: Expression, kind: Kind) -> Expression:
-    source = node.type
-    if not isinstance(source, Numeric) or source.kind is kind:
-        return node
-    converted = Convert(node, source.of_kind(kind), (node,))
-    precision.join(converted, (node,))
-    if node.value and (not node.specialized or specializes(source.kind, kind)):
-        converted.value = cast_all(node.value, kind)
-        converted.specialized = node.specialized
-    return converted
-
-
-def specializes(source: Kind, target: Kind) -> bool:
-    """Whether SPIR-V can convert a specialization constant."""
-    return source.is_float == target.is_float
 
 
 def convert(ctx: Context, node: Expression, target: Type) -> Expression | None:
     """None means that there is no conversion. After an error, there always is."""
     if node.type == target or ERROR in target.leaves or ERROR in node.type.leaves:
         return node
-    if isinstance(target, Numeric) and is_convertible(ctx, node.type, target):
-        return to_kind(node, target.kind)
-    return None
+    return ctx.language.coerce(ctx, node, target)
 
 
 def convert_or_report(

@@ -19,6 +19,10 @@ def access_path(node: Expression) -> list[Expression]:
     return path[::-1]
 
 
+def is_writable(node: Expression) -> bool:
+    return not _why_not_writable(node)
+
+
 def require_writable(ctx: Context, node: Expression, token: str) -> bool:
     reason = _why_not_writable(node)
     if reason and node.type is not ERROR:

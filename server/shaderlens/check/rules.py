@@ -3,18 +3,12 @@
 from collections.abc import Callable
 from typing import Any
 
-from shaderlens.check import access, operators, statements
+from shaderlens.check import operators, statements
 from shaderlens.check.context import Context
 from shaderlens.model.nodes import Node
 from shaderlens.syntax import nodes as syntax
 
 SHARED_RULES: dict[type, Callable[[Context, Any], Node]] = {
-    syntax.Index: access.index,
-    syntax.Member: access.member,
-    syntax.Unary: operators.unary,
-    syntax.Binary: operators.binary,
-    syntax.Assignment: operators.assignment,
-    syntax.Conditional: operators.conditional,
     syntax.Comma: operators.comma,
     syntax.Compound: statements.compound,
     syntax.Empty: statements.empty,

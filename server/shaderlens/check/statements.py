@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from shaderlens.check import precision
 from shaderlens.check.access import reference
-from shaderlens.check.context import Context
+from shaderlens.check.context import Context, body_key
 from shaderlens.check.conversions import convert
 from shaderlens.check.operators import as_condition, condition
 from shaderlens.diagnostics.codes import Code
 from shaderlens.model import nodes
 from shaderlens.model.nodes import Expression, Node
+from shaderlens.model.symbols import Function
 from shaderlens.model.types import ERROR, VOID, Numeric, is_integer_scalar
 from shaderlens.syntax import nodes as syntax
 
@@ -68,7 +69,7 @@ def loop(ctx: Context, node: syntax.Loop) -> Node:
     if not result.tests_first:
         result.body = _scoped(ctx, node.body)
     if node.condition:
-        _loop_condition(ctx, result, node.condition)
+        result.declaration, result.condition = declaring_condition(ctx, node.condition)
     if node.step:
         result.step = ctx.check(node.step)
     if result.tests_first:
@@ -78,16 +79,19 @@ def loop(ctx: Context, node: syntax.Loop) -> Node:
     return result
 
 
-def _loop_condition(ctx: Context, loop: nodes.Loop, node: syntax.Node) -> None:
-    if not isinstance(node, syntax.Variables):
-        loop.condition = condition(ctx, node)
-        return
-    loop.declaration = declarations = ctx.check(node)
-    name = node.declarators[0].name
-    if node.declarators[0].value is None:
-        ctx.error(Code.INITIALIZER, name, name.text, "a variable in a condition needs a value")
-    for declared in declarations.statements:
-        loop.condition = as_condition(ctx, reference(name, declared.variable))
+def declaring_condition(ctx: Context, node: syntax.Node) -> tuple[Node | None, Expression]:
+    """A condition may be the declaration of a variable, which is then what is tested."""
+    checked = ctx.check(node)
+    if isinstance(checked, Expression):
+        ctx.require_readable(checked)
+        return None, as_condition(ctx, checked)
+    (declared,) = checked.statements
+    variable = declared.variable
+    if declared.initializer is None:
+        ctx.error(
+            Code.INITIALIZER, variable, variable.name, "a variable in a condition needs a value"
+        )
+    return checked, as_condition(ctx, reference(variable, variable))
 
 
 def switch(ctx: Context, node: syntax.Switch) -> Node:
@@ -168,3 +172,26 @@ def _returned(ctx: Context, node: syntax.Jump) -> Expression | None:
         ctx.error(Code.RETURN, value, "return", reason, help)
     precision.settle(converted or value, ctx.function.precision)
     return converted or value
+
+
+def function_body(
+    ctx: Context,
+    name: syntax.Word,
+    body: syntax.Compound,
+    function: Function,
+    is_own_scope: bool = False,
+) -> nodes.Definition:
+    """The parameters are in the current scope."""
+    if ctx.env.get(key := body_key(function.signature)) and ERROR not in function.types:
+        ctx.error(Code.REDEFINITION, name, name.text, "function already has a body")
+    ctx.env.set(key, True)
+    outer = ctx.function, ctx.has_returned, ctx.calls, ctx.enclosing
+    ctx.function, ctx.has_returned, ctx.calls, ctx.enclosing = function, False, {}, []
+    definition = nodes.Definition(
+        name, [compound(ctx, body)] if is_own_scope else sequence(ctx, body.items)
+    )
+    definition.function, definition.calls = function, ctx.calls
+    if not ctx.has_returned and function.result not in (VOID, ERROR) and not ctx.result.is_damaged:
+        ctx.error(Code.RETURN, name, "", f"function does not return a value: {name.text}")
+    ctx.function, ctx.has_returned, ctx.calls, ctx.enclosing = outer
+    return definition

@@ -25,11 +25,11 @@ def run(arguments: Namespace) -> int:
         for path in paths
     ]
     for unit in units:
-        if form in WRITERS and not unit.dialect.stage:
+        if form in WRITERS and not unit.linker.stage and unit.linker.links_files:
             return complain(f"{unit.source.path}: its name does not say its stage; give --stage")
     if form in WRITERS:
         modules, diagnostics = compile_modules(units, Settings(has_lines=arguments.has_lines))
-        firsts = {unit.dialect.stage: unit.source.path for unit in reversed(units)}
+        firsts = {unit.linker.stage: unit.source.path for unit in reversed(units)}
         outputs: dict[str, str | bytes | None] = {
             firsts[stage]: WRITERS[form](each) for stage, each in modules.items()
         }

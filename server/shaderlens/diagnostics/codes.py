@@ -35,6 +35,7 @@ class Code(StrEnum):
 
     # Expressions
     TYPE_MISMATCH = "type-mismatch"
+    TRUNCATION = "truncation"
     OPERANDS = "wrong-operands"
     NOT_WRITABLE = "not-writable"
     NOT_READABLE = "not-readable"

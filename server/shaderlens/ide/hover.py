@@ -9,7 +9,7 @@ from shaderlens.analysis.result import Analysis
 from shaderlens.check.context import Checked
 from shaderlens.model import nodes
 from shaderlens.model.nodes import Expression
-from shaderlens.model.spelling import constant, declaration, prototype
+from shaderlens.model.spelling import Spelling
 from shaderlens.model.symbols import HIGHP, PRECISION_NAMES, Qualifiers, Variable
 from shaderlens.model.types import ERROR, Numeric
 from shaderlens.source.text import Located, Span
@@ -33,9 +33,13 @@ def hover(analysis: Analysis, offset: int) -> Hover | None:
         return None
     base, checked = part
     for at, subject in _subjects(checked):
-        if at.start <= position - base < at.end and (code := _code(subject)):
+        if at.start <= position - base < at.end and (
+            code := _code(subject, analysis.frontend.spelling)
+        ):
             span, _ = source_map.span(base + at.start, base + at.end)
-            return Hover(span, code, list(_notes(subject, analysis.dialect)))
+            return Hover(
+                span, code, list(_notes(subject, analysis.dialect, analysis.frontend.spelling))
+            )
     return None
 
 
@@ -49,30 +53,32 @@ def _subjects(checked: Checked) -> Iterator[tuple[Located, _Subject]]:
     yield from ((variable, variable) for variable in checked.declared)
 
 
-def _code(subject: _Subject) -> str:
+def _code(subject: _Subject, spelling: Spelling) -> str:
     if isinstance(subject, nodes.Definition | nodes.Call):
-        return prototype(subject.function)
+        return spelling.prototype(subject.function)
     if subject.type.base is ERROR:
         return ""
     if isinstance(subject, Variable):
-        text = declaration(subject.name, subject.type, subject.qualifiers)
+        text = spelling.declaration(subject.name, subject.type, subject.qualifiers)
     elif isinstance(subject, nodes.Reference | nodes.Field):
         variable = subject.root if isinstance(subject, nodes.Reference) else subject.member
-        text = declaration(variable.name, subject.type, variable.qualifiers)
+        text = spelling.declaration(variable.name, subject.type, variable.qualifiers)
     else:
-        text = declaration("", subject.type, Qualifiers("local", subject.precision))
+        text = spelling.declaration("", subject.type, Qualifiers("local", subject.precision))
     if subject.value and isinstance(subject.type, Numeric):
-        text += f" = {constant(subject.type, subject.value)}"
+        text += f" = {spelling.constant(subject.type, subject.value)}"
     return text
 
 
-def _notes(subject: _Subject, dialect: Dialect) -> Iterator[str]:
+def _notes(subject: _Subject, dialect: Dialect, spelling: Spelling) -> Iterator[str]:
     result, operation = _precisions(subject)
     if operation and operation != result:
         outcome = PRECISION_NAMES[result] or (isinstance(subject, Expression) and subject.type.name)
         yield f"{outcome} result, operation at {PRECISION_NAMES[operation]}"
     elif result and isinstance(subject, nodes.Call | nodes.Definition):
         yield f"{PRECISION_NAMES[result]} result"
+    elif result and not spelling.writes_precision:
+        yield PRECISION_NAMES[result]
     elif not result and isinstance(subject, Expression) and subject.type.takes_precision:
         yield "No operand or consumer gives it a precision, so it has at least the default one."
     if not dialect.obeys_precision and {result, operation} - {0, HIGHP}:

@@ -13,6 +13,7 @@ _BINARY = {
     "*": "component-wise multiply",
     "/": "divide",
     "%": "mod",
+    "rem": "remainder",
     "<<": "left-shift",
     ">>": "right-shift",
     "&": "bitwise and",

@@ -12,6 +12,8 @@ from shaderlens.model.types import Array, Numeric, Pointer, Struct, Type, holds_
 class Rules(NamedTuple):
     packing: str
     row_major: bool = False
+    is_relaxed: bool = False
+    """A vector starts at any of its components' multiples, unless it would straddle 16 bytes."""
 
     def within(self, variable: Variable) -> Rules:
         order = variable.qualifiers.layout.get("matrix")
@@ -53,8 +55,16 @@ def _aggregate_alignment(alignment: int, rules: Rules) -> int:
 def _repeated(element: Extent, count: int, rules: Rules) -> Extent:
     alignment = _aggregate_alignment(element.alignment, rules)
     stride = round_up(element.size, alignment)
-    unused = stride - element.size if rules.packing == "scalar" and count else 0
+    unused = stride - element.size if rules.packing in ("scalar", "cbuffer") and count else 0
     return Extent(alignment, stride * count - unused, stride)
+
+
+def _alignment_at(offset: int, type: Type, own: Extent, rules: Rules) -> int:
+    if not (rules.is_relaxed and type.is_vector):
+        return own.alignment
+    width = own.size // type.size
+    start = round_up(offset, width)
+    return width if start % 16 + own.size <= 16 else 16
 
 
 def _of_struct(type: Struct, rules: Rules) -> Extent:
@@ -63,7 +73,10 @@ def _of_struct(type: Struct, rules: Rules) -> Extent:
     for member in type.members:
         own = extent(member.type, rules.within(member)) if holds_data(member.type) else Extent(1, 0)
         layout = member.qualifiers.layout
-        offset = round_up(layout.get("offset", offset), max(own.alignment, layout.get("align", 1)))
+        offset = layout.get("offset", offset)
+        offset = round_up(
+            offset, max(_alignment_at(offset, member.type, own, rules), layout.get("align", 1))
+        )
         offsets.append(offset)
         offset += own.size
         alignment, size = max(alignment, own.alignment), max(size, offset)

@@ -6,8 +6,9 @@ Offsets are relative to the top-level declaration that a node is in.
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
 
-from shaderlens.model.symbols import NO_PRECISION, Function, Value, Variable
+from shaderlens.model.symbols import NO_PRECISION, Function, Signature, Value, Variable
 from shaderlens.model.types import ERROR, Type
 from shaderlens.source.text import Located
 
@@ -177,7 +178,7 @@ class FunctionName(Expression):
 
 
 class Statement(Node):
-    attributes: Mapping[str, int | None] = {}
+    attributes: Mapping[str, Any] = {}
 
     def __init__(self, at: Located) -> None:
         self.start = at.start
@@ -254,3 +255,7 @@ class Loop(Statement):
 class Definition(Block):
     function: Function
     parameters: list[Variable]
+    result: Variable | None = None
+    """What qualifies the value that it returns."""
+    calls: Mapping[Signature, Located] = {}
+    """What it calls, with the first call of each."""

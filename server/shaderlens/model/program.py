@@ -17,6 +17,8 @@ PER_VERTEX_FLAGS = ("pervertexEXT", "pervertexNV")
 
 INDEXED_BY_VARIABLE = 2**32
 """The used length of an array of resources or in a buffer that keeps no size."""
+DEFAULT_BLOCK_MODE = "default block"
+"""A variable with the name and layout of the block for loose uniforms, if not the usual one."""
 HEAPS = ("resourceheap", "samplerheap")
 LOCATED_STORAGE = {
     "payload": "rayPayload",
@@ -126,7 +128,13 @@ def live_variables(program: Program) -> set[object]:
         for node in item.walk()
         if isinstance(node, nodes.Reference)
     }
-    return used | {program.aliases.get(key) for key in used}
+    counters = (
+        program.variables[key].qualifiers.layout.get("counter")
+        for key in used & program.variables.keys()
+    )
+    return (
+        used | {program.aliases.get(key) for key in used} | {each.key for each in counters if each}
+    )
 
 
 def link_name(variable: Variable) -> str:

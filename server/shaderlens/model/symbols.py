@@ -79,8 +79,11 @@ class Variable:
     def redeclared(self, type: Type, qualifiers: Qualifiers, at: Located | None = None) -> Variable:
         other = copy(self)
         Variable.__init__(other, self.name, type, qualifiers, at)
-        other._original = self._original or self
+        other.take_key_of(self)
         return other
+
+    def take_key_of(self, earlier: Variable) -> None:
+        self._original = earlier._original or earlier
 
 
 class Parameter(NamedTuple):

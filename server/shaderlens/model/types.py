@@ -129,6 +129,10 @@ class Numeric(Type):
     def of_kind(self, kind: Kind) -> Numeric:
         return numeric(kind, self.rows, self.columns)
 
+    def resized(self, length: int) -> Numeric:
+        """The scalar or vector of its kind that a swizzle of this length gives."""
+        return numeric(self.kind, length)
+
 
 _shared_numeric = cache(Numeric)
 
@@ -329,3 +333,8 @@ def scalar_kinds(type: Type) -> Iterator[Kind]:
 def holds_data(type: Type) -> bool:
     """Whether anything in it is not a resource."""
     return not type.has_opaque or any(not leaf.has_opaque for leaf in type.leaves)
+
+
+def is_query(type: Type) -> bool:
+    """It has state that cannot be copied, so a function gets the variable itself."""
+    return any(isinstance(leaf, Opaque) and not leaf.has_opaque for leaf in type.leaves)

@@ -14,7 +14,7 @@ from shaderlens.preprocess.tokens import Token, is_identifier
 MAX_NESTING = 200
 
 _SUBJECT = "preprocessor evaluation"
-_INTEGER = re.compile(r"(?:0[xX]([\da-fA-F]+)|(0[0-7]*)|([1-9]\d{0,30}))([uU]?)")
+_INTEGER = re.compile(r"(?:0[xX]([\da-fA-F]+)|(0[0-7]*)|([1-9]\d{0,30}))([uUlL]{0,3})")
 
 
 def _divide(left: int, right: int) -> int:
@@ -50,7 +50,10 @@ _BINARY = {
 class Evaluator:
     """Reads expressions, one at a time, from tokens whose macros have been expanded."""
 
-    def __init__(self, tokens: list[Token], directive: Token, undefined_is_error: bool) -> None:
+    def __init__(
+        self, tokens: list[Token], directive: Token, undefined_is_error: bool, is_like_c: bool
+    ) -> None:
+        self._is_like_c = is_like_c
         self.rest = tokens[::-1]
         self.problems: list[Problem] = []
         self._last = directive
@@ -66,6 +69,13 @@ class Evaluator:
             if live and symbol in ("/", "%") and not right:
                 self._report("division by 0")
             left = (entry[1](left, right) + 2**31) % 2**32 - 2**31
+        if self._is_like_c and not level and self.rest and self.rest[-1].text == "?":
+            self._take()
+            chosen = self.evaluate(0, live and bool(left), depth + 1)
+            if self._take().text != ":":
+                raise self._failure("expected ':'")
+            other = self.evaluate(0, live and not left, depth + 1)
+            return chosen if left else other
         return left
 
     def _operand(self, live: bool, depth: int) -> int:
@@ -82,14 +92,14 @@ class Evaluator:
         if is_identifier(text):
             if live and self._undefined_is_error:
                 self._report(f"undefined macro in expression not allowed in es profile {text}")
-            return 0
+            return self._is_like_c and text == "true"
         integer = _INTEGER.fullmatch(text)
         if integer is None:
             raise self._failure("bad expression")
-        if integer[4]:
+        if integer[4] and not self._is_like_c:
             self._report("glslang refuses a suffix on an integer in a directive", "warning")
         return (
-            int(integer[1], 16) if integer[1] else int(text.rstrip("uU"), 8 if integer[2] else 10)
+            int(integer[1], 16) if integer[1] else int(text.rstrip("uUlL"), 8 if integer[2] else 10)
         )
 
     def _take(self) -> Token:

@@ -25,7 +25,14 @@ class Expander:
     joins all the words of an argument that came from a macro.
     """
 
-    def __init__(self, lookup: MacroLookup, in_condition: bool, as_glslang: bool) -> None:
+    def __init__(
+        self,
+        lookup: MacroLookup,
+        in_condition: bool,
+        as_glslang: bool,
+        expands_before_pasting: bool,
+    ) -> None:
+        self._expands_before_pasting = expands_before_pasting
         self._as_glslang = as_glslang
         self.problems: list[Problem] = []
         self.ran_out = False
@@ -123,6 +130,11 @@ class Expander:
         arguments, close = collected
         hidden = (name.hidden & close.hidden) | {macro.name}
         site = Token(name.text, min(name.start, close.start), max(name.end, close.end), hidden)
+        if macro.is_variadic:
+            last, comma = len(macro.parameters) - 1, site._replace(text=",")
+            arguments[last:] = [
+                [token for each in arguments[last:] for token in (comma, *each)][1:]
+            ]
         given, wanted = len(arguments), len(macro.parameters)
         if given != wanted and (wanted or arguments != [[]]):
             amount = "Too few args in Macro" if given < wanted else "Too many args in macro"
@@ -179,7 +191,7 @@ class Expander:
                 tokens = self._expand(arguments[word][::-1], depth + 1)
                 spelling = " ".join(token.text.strip('"') for token in tokens)
                 run = [Token(f'"{spelling}"', start, end, hidden)]
-            elif "##" in (before, after):
+            elif "##" in (before, after) and not self._expands_before_pasting:
                 run = _hide(arguments[word], hidden)
             else:
                 if word not in expanded:
@@ -191,6 +203,8 @@ class Expander:
         return [token for run in runs for token in run]
 
     def _paste(self, left: list[Token], right: list[Token], site: Token) -> list[Token]:
+        if left and left[-1].text == ",":  # `, ## __VA_ARGS__` drops the comma before nothing.
+            return left + right if right else left[:-1]
         if not left or not right:
             return left + right
         if self._as_glslang and right[0].hidden > site.hidden:

@@ -8,10 +8,13 @@ from shaderlens.diagnostics.codes import Code
 from shaderlens.diagnostics.diagnostic import ProblemError
 from shaderlens.preprocess.tokens import Token, is_identifier, tokenize
 
+_REST = "__VA_ARGS__"
+
 
 class Macro:
     def __init__(self, name: str, parameters: list[str] | None, body: list[Token]) -> None:
         self.name = name
+        self.is_variadic = bool(parameters and parameters[-1] == _REST)
         self.parameters = parameters
         self.body = body
         self.paste = next((token for token in body if token.text in ("#", "##")), None)
@@ -35,7 +38,7 @@ def object_macro(name: str, body: str) -> Macro:
     return Macro(name, None, tokenize(body))
 
 
-def parse_definition(tokens: list[Token]) -> Macro:
+def parse_definition(tokens: list[Token], may_be_variadic: bool) -> Macro:
     """Reads what follows `#define`, which starts with a name."""
     name, *rest = tokens
     if not rest or rest[0].text != "(" or rest[0].start != name.end:
@@ -43,6 +46,9 @@ def parse_definition(tokens: list[Token]) -> Macro:
     close = next((index for index, token in enumerate(rest) if token.text == ")"), None)
     if close is None:
         raise _malformed(rest[0], "missing parenthesis")
+    if may_be_variadic and [token.text for token in rest[max(close - 3, 0) : close]] == [*"..."]:
+        rest[close - 3 : close] = [rest[close - 3]._replace(text=_REST)]
+        close -= 2
     parameters: list[str] = []
     for index in range(1, close, 2):
         parameter, separator = rest[index], rest[index + 1]
@@ -68,3 +74,10 @@ def parse_definition(tokens: list[Token]) -> Macro:
 
 def _malformed(token: Token, reason: str) -> ProblemError:
     return ProblemError(Code.MACRO_DEFINITION, token.start, token.end, "#define", reason)
+
+
+def predefined(values: dict[str, str], defines: tuple[str, ...]) -> dict[str, Macro]:
+    """Each of the user's `defines` is `NAME` or `NAME=VALUE`."""
+    given = (define.partition("=") for define in defines)
+    values = values | {name: value if equals else "1" for name, equals, value in given}
+    return {name: object_macro(name, value) for name, value in values.items()}

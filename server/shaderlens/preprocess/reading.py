@@ -52,6 +52,7 @@ class Run:
     ) -> None:
         self.options = options
         self.dialect = dialect
+        self.is_like_c = features.C_PREPROCESSOR.is_in(dialect)
         self.macros = macros
         self.cutter = cutter
         self.files = files
@@ -97,7 +98,9 @@ class Reading:
                     self._output.skip(piece.blank)
             except ProblemError as error:
                 self._report(error.problem)
-            for offset in piece.continuations if self._active else ():
+            for offset in (
+                piece.continuations if self._active or self._run.options.is_strict else ()
+            ):
                 self._use(features.LINE_CONTINUATION, offset, offset + 1)
             if piece.open_comment >= 0:
                 start = piece.open_comment
@@ -152,7 +155,7 @@ class Reading:
         if self._macros.has_any(names) or names & _POSITIONAL_MACROS:
             fragment = expander.expand_text(piece.clean)
             self._require_room(len(fragment.text))
-        return without_stray_characters(fragment)
+        return without_stray_characters(fragment, self._run.is_like_c)
 
     def _remember(
         self, piece: Piece, compute: Callable[..., Fragment], *arguments: object
@@ -164,7 +167,8 @@ class Reading:
         return fragment
 
     def _expander(self, in_condition: bool = False) -> Expander:
-        return Expander(self._lookup, in_condition, self._run.options.is_strict)
+        is_strict = self._run.options.is_strict
+        return Expander(self._lookup, in_condition, is_strict, is_strict and self._run.is_like_c)
 
     def _lookup(self, name: str, offset: int) -> Macro | None:
         if name not in _POSITIONAL_MACROS:
@@ -202,7 +206,9 @@ class Reading:
             self._output.skip(piece.blank)
 
     def _pass_on(self, piece: Piece) -> None:
-        if piece.directive == "version" and self._follows_anything():
+        if piece.directive == "version" and not features.VERSION_LINE.is_in(self._run.dialect):
+            self._complain(piece, "only GLSL has this directive", Code.VERSION)
+        elif piece.directive == "version" and self._follows_anything():
             self._complain(piece, "must occur first in shader", Code.VERSION)
         if piece.directive == "extension":
             self._output.requested.update(word.text for word in piece.arguments[:1])
@@ -222,11 +228,12 @@ class Reading:
 
     def _define(self, piece: Piece) -> None:
         name = self._macro_name(piece)
-        macro = piece.macro = piece.macro or parse_definition(piece.arguments)
+        macro = piece.macro = piece.macro or parse_definition(piece.arguments, self._run.is_like_c)
         earlier = self._macros.values.get(name.text)
         if earlier and (difference := macro.difference(earlier)):
             reason = f"Macro redefined; {difference}: {name.text}"
-            self._complain(piece, reason, Code.MACRO_DEFINITION, name)
+            severity: Severity = "warning" if self._run.is_like_c else "error"
+            self._complain(piece, reason, Code.MACRO_DEFINITION, name, severity)
         if macro.paste:
             feature = features.TOKEN_PASTING if macro.paste.text == "##" else features.STRINGIFY
             self._use(feature, macro.paste.start, macro.paste.end)
@@ -240,7 +247,7 @@ class Reading:
 
     def _macro_name(self, piece: Piece) -> Token:
         name = _name_after(piece)
-        if name.text.startswith("GL_"):
+        if name.text.startswith("GL_") and not self._run.is_like_c:
             reason = f'names beginning with "GL_" can\'t be (un)defined: {name.text}'
             if "GL_EXT_spirv_intrinsics" not in self._output.requested:
                 self._complain(piece, reason, Code.RESERVED_NAME, name)
@@ -294,7 +301,12 @@ class Reading:
         whole = Token("", piece.hash, len(piece.clean.rstrip()))
         problem = Problem(Code.ERROR_DIRECTIVE, whole.start, whole.end, "#error", message)
         words = " ".join(token.text.strip('"') for token in piece.arguments)
-        self._report(problem._replace(logged=f"'#error' : {words}"))
+        if piece.directive == "warning":
+            self._use(
+                features.C_PREPROCESSOR._replace(name="#warning"), piece.hash, piece.directive_end
+            )
+            problem = problem._replace(token="#warning", severity="warning")
+        self._report(problem._replace(logged=f"'{problem.token}' : {words}"))
 
     # Conditionals
 
@@ -351,7 +363,7 @@ class Reading:
     def _evaluator(self, piece: Piece, expander: Expander) -> Evaluator:
         tokens = expander.expand_tokens(piece.arguments)
         directive = Token("", piece.hash, piece.directive_end)
-        evaluator = Evaluator(tokens, directive, self._run.dialect.is_es)
+        evaluator = Evaluator(tokens, directive, self._run.dialect.is_es, self._run.is_like_c)
         evaluator.problems += expander.problems
         return evaluator
 
@@ -398,6 +410,7 @@ _COMMANDS: dict[str, _Handler] = {
     "undef": Reading._undef,
     "include": Reading._include,
     "error": Reading._error,
+    "warning": Reading._error,
 }
 
 

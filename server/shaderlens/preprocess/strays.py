@@ -15,9 +15,10 @@ _STRAY_REASONS = {
     "#": "preprocessor directive cannot be preceded by another token",
 }
 _STRAY = re.compile(r'"(?:[^"\\\n]|\\.)*"|([^\w\s!%&()*+,\-./:;<=>?\[\]^{|}~]+)', re.ASCII)
+_STRAY_IN_C = re.compile(r"'(?:[^'\\\n]|\\.)+'|(?<=1\.)#INF|" + _STRAY.pattern, re.ASCII)
 
 
-def without_stray_characters(fragment: Fragment) -> Fragment:
+def without_stray_characters(fragment: Fragment, is_like_c: bool) -> Fragment:
     """Reports and blanks the characters that are no part of the language."""
 
     def blank(match: re.Match[str]) -> str:
@@ -41,4 +42,4 @@ def without_stray_characters(fragment: Fragment) -> Fragment:
         )
         return " " * len(stray)
 
-    return fragment._replace(text=_STRAY.sub(blank, fragment.text))
+    return fragment._replace(text=(_STRAY_IN_C if is_like_c else _STRAY).sub(blank, fragment.text))

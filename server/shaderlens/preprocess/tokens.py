@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 IDENTIFIER = re.compile(r"\b[A-Za-z_]\w*", re.ASCII)
 TOKEN = re.compile(
-    r"""[A-Za-z_]\w* | 0[xX]\w* | (?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?\w* | "(?:[^"\\\n]|\\.)*"
+    r"""[A-Za-z_]\w* | 0[xX]\w* | 1\.\#INF | (?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?\w*
+    | "(?:[^"\\\n]|\\.)*" | '(?:[^'\\\n]|\\.)' | ::
     | \#\# | <<=? | >>=? | \+\+ | -- | && | \|\| | \^\^ | [-+*/%&|^=!<>]= | \S""",
     re.ASCII | re.VERBOSE,
 )

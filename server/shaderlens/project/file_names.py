@@ -25,9 +25,9 @@ def _suffixes(path: str) -> list[str]:
 def options_for(path: str, options: Options) -> Options:
     """Takes the stage from `x.frag` or `x.frag.glsl`, unless the options have one."""
     *inner, last = _suffixes(path)
-    suffix = inner[-1] if inner and last == "glsl" else last
+    suffix = inner[-1] if inner and last in ("glsl", "hlsl") else last
     stage = options.stage or _STAGES.get(suffix) or _SHORT_STAGES.get(suffix)
-    return options._replace(stage=stage, language="hlsl" if last in _HLSL else "glsl")
+    return options._replace(stage=stage, language="hlsl" if last in _HLSL else options.language)
 
 
 def is_shader(path: str) -> bool:

@@ -65,7 +65,7 @@ def _resource(variable: Variable) -> str:
 
 
 def shift_of(variable: Variable, shifts: Mapping[str, int]) -> int:
-    return shifts.get(_resource(variable), 0)
+    return shifts.get(variable.qualifiers.layout.get("resource") or _resource(variable), 0)
 
 
 def _shifted(variable: Variable, amount: int) -> Variable:

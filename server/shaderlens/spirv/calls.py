@@ -166,6 +166,7 @@ _RULES: dict[str, Callable[[Builder, Call, list[str]], Id]] = {
     "@noise": _noise,
     "@ftransform": legacy.ftransform,
     "@atomic": synchronization.atomic,
+    "@counter": synchronization.counter,
     "@barrier": synchronization.barrier,
     "@fence": synchronization.fence,
     "@sample": textures.sample,

@@ -102,7 +102,10 @@ def _require_capabilities(b: Builder, stage: Stage) -> None:
 
 def _declare_sources(b: Builder) -> None:
     module, dialect = b.module, b.program.dialect
-    language = Enum("SourceLanguage", "ESSL" if dialect.is_es else "GLSL"), dialect.version
+    language = (
+        Enum("SourceLanguage", dialect.language),
+        dialect.version * (10 if dialect.version < 100 else 1),
+    )
     for source, file in module.sources.items():
         first, *rest = (
             source.text[at : at + _TEXT_IN_INSTRUCTION]

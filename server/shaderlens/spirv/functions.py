@@ -11,7 +11,7 @@ from collections.abc import Callable
 from shaderlens.model import nodes
 from shaderlens.model.nodes import Call
 from shaderlens.model.symbols import Signature, Variable
-from shaderlens.model.types import UINT_TYPE, VOID, Array, Pointer, Type, holds_data
+from shaderlens.model.types import UINT_TYPE, VOID, Array, Pointer, Type, holds_data, is_query
 from shaderlens.spirv.builder import Builder, Instance
 from shaderlens.spirv.conversions import converted_to
 from shaderlens.spirv.decorations import relax
@@ -20,7 +20,7 @@ from shaderlens.spirv.place import Held, Place
 from shaderlens.spirv.places import load, store, target_of
 from shaderlens.spirv.resources import give_back, put_resources, resources_in, resources_of
 from shaderlens.spirv.statements import leave
-from shaderlens.spirv.types import BY_POINTER, is_query
+from shaderlens.spirv.types import BY_POINTER
 
 _PASSED = Id(0)
 _CONTROLS = {"inline": "Inline", "noinline": "DontInline"}

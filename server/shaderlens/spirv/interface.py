@@ -6,8 +6,14 @@ from collections.abc import Mapping
 
 from shaderlens.builtins.vertex_block import vertex_block
 from shaderlens.model.memory import round_up
-from shaderlens.model.program import LOCATED_STORAGE, is_in_heap, is_loose_uniform, live_variables
-from shaderlens.model.symbols import Variable
+from shaderlens.model.program import (
+    DEFAULT_BLOCK_MODE,
+    LOCATED_STORAGE,
+    is_in_heap,
+    is_loose_uniform,
+    live_variables,
+)
+from shaderlens.model.symbols import Variable, with_layout
 from shaderlens.model.types import Struct, holds_data, is_block, is_unsized
 from shaderlens.spirv import intrinsics, legacy
 from shaderlens.spirv.assignment import assigned, without_own_binding
@@ -60,10 +66,11 @@ def declare_globals(b: Builder) -> None:
     ]
     gathered = _gathered(b, variables)
     loose = [each for each in variables if not any(each in group for _, group in gathered)]
-    everything = [
-        b.settings.pipeline.placed(each, program.dialect.stage)
-        for each in (*loose, *(block for block, _ in gathered))
-    ]
+    ordered = [*loose, *(block for block, _ in gathered)]
+    if DEFAULT_BLOCK_MODE in program.modes:  # It stands where its first member does.
+        blocks = {each: block for block, group in gathered for each in group}
+        ordered = list(dict.fromkeys(blocks.get(each, each) for each in variables))
+    everything = [b.settings.pipeline.placed(each, program.dialect.stage) for each in ordered]
     b.module.variables = assigned(
         everything, program.dialect.stage, b.target.is_vulkan, b.settings.binding_shifts
     )
@@ -108,6 +115,8 @@ def _stored_variables(
         if is_stored and not variable.block and key not in program.aliases:
             b.position = positions.get(key, (0, None))
             variable = legacy.modernized(b, variable)
+            if b.settings.has_relaxed_offsets and is_block(variable.type):
+                variable = with_layout(variable, {**variable.qualifiers.layout, "relaxed": True})
             variables.append(
                 variable
                 if b.settings.binds_unused or key in live
@@ -120,9 +129,12 @@ def _gathered(b: Builder, variables: list[Variable]) -> list[tuple[Variable, dic
     """The blocks that the shader does not declare, each with the variables that go into it."""
     blocks = []
     uniforms = [each for each in variables if is_loose_uniform(each)]
-    if uniforms and b.target.is_vulkan:
+    if uniforms and (b.target.is_vulkan or DEFAULT_BLOCK_MODE in b.program.modes):
         blocks.append(
-            (default_block(b.settings.pipeline.uniforms or uniforms), dict.fromkeys(uniforms))
+            (
+                default_block(b.settings.pipeline.uniforms or uniforms, b.program),
+                dict.fromkeys(uniforms),
+            )
         )
     if whole := vertex_block(b.program):
         block = legacy.modernized(b, whole)
@@ -146,8 +158,8 @@ def _declare(b: Builder, variable: Variable) -> Place:
     place = b.global_variable(storage, type, form, *initializer)
     if written == "global" and type.has_opaque:
         place = place._replace(held=Held({}))
-    is_wide_buffer = written == "buffer" and all(kind.bits > 8 for kind in type.kinds())
-    b.types.require_access("StorageBuffer" if is_wide_buffer else storage, type)
+    is_wide_buffer = written == "buffer" and all(kind.bits > 8 for kind in type.base.kinds())
+    b.types.require_access("StorageBuffer" if is_wide_buffer else storage, type.base)
     module.name(place.base, variable.name)
     if is_unsized(type):
         module.require("RuntimeDescriptorArray")

@@ -24,6 +24,7 @@ _INSTRUCTIONS = {
     "*": "FMul IMul IMul",
     "/": "FDiv SDiv UDiv",
     "%": "FMod SMod UMod",
+    "rem": "FRem SRem UMod",
     "<<": "- ShiftLeftLogical ShiftLeftLogical",
     ">>": "- ShiftRightArithmetic ShiftRightLogical",
     "&": "- BitwiseAnd BitwiseAnd",

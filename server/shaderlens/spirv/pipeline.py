@@ -7,6 +7,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from shaderlens.model.program import (
+    DEFAULT_BLOCK_MODE,
     Program,
     interface_type,
     is_in_heap,
@@ -14,7 +15,7 @@ from shaderlens.model.program import (
     link_name,
 )
 from shaderlens.model.symbols import Qualifiers, Variable, with_layout
-from shaderlens.model.types import Struct
+from shaderlens.model.types import VOID, Struct
 from shaderlens.spirv.assignment import assigned, shift_of
 from shaderlens.spirv.splitting import needs_splitting, split_uniform
 from shaderlens.target.stage import Stage
@@ -52,7 +53,7 @@ def pipeline_of(
         for part in (split_uniform(each).values() if needs_splitting(each) else [each])
         if part not in uniforms
     ]
-    resources += [default_block(uniforms)] * bool(uniforms)
+    resources += [default_block(uniforms, programs[0])] * bool(uniforms)
     numbers: dict[object, Mapping[str, int]] = {}
     for each in assigned(resources, None, is_vulkan, shifts):
         given = _numbers(each)
@@ -102,7 +103,18 @@ def _numbers(variable: Variable) -> dict[str, int]:
     return {key: value for key, value in variable.qualifiers.layout.items() if key in _NUMBERS}
 
 
-def default_block(uniforms: Sequence[Variable]) -> Variable:
-    members = [each.redeclared(each.type, each.qualifiers._replace(layout={})) for each in uniforms]
-    struct = Struct(DEFAULT_BLOCK, members, is_block=True)
-    return Variable("", struct, Qualifiers("uniform", layout={"packing": "std140"}))
+def default_block(uniforms: Sequence[Variable], program: Program) -> Variable:
+    usual = Variable(DEFAULT_BLOCK, VOID, Qualifiers("uniform", layout={"packing": "std140"}))
+    template: Variable = program.modes.get(DEFAULT_BLOCK_MODE, usual)
+    members = [
+        with_layout(
+            each,
+            {
+                key: value
+                for key, value in each.qualifiers.layout.items()
+                if key in ("offset", "matrix")
+            },
+        )
+        for each in uniforms
+    ]
+    return Variable("", Struct(template.name, members, is_block=True), template.qualifiers)

@@ -24,6 +24,7 @@ from shaderlens.model.types import (
     Struct,
     Type,
     holds_data,
+    is_query,
     is_unsized,
     numeric,
     parts,
@@ -37,15 +38,7 @@ from shaderlens.spirv.place import Place
 from shaderlens.spirv.refusal import UnsupportedError
 from shaderlens.spirv.resources import put_resources, resource_at, resources_in, resources_of, step
 from shaderlens.spirv.splitting import is_resource
-from shaderlens.spirv.types import (
-    PLAIN,
-    Form,
-    checked_parts,
-    data_index,
-    form_of,
-    is_query,
-    member_form,
-)
+from shaderlens.spirv.types import PLAIN, Form, checked_parts, data_index, form_of, member_form
 from shaderlens.target.stage import Stage
 
 _ADDRESSABLE = (nodes.Reference, nodes.Field, nodes.Index, nodes.Swizzle)

@@ -11,7 +11,8 @@ class Settings(NamedTuple):
     has_names: bool = True
     inverts_y: bool = False
     binding_shifts: Mapping[str, int] = {}
-    """By kind of resource: `sampler`, `texture`, `image`, `ubo` or `ssbo`."""
+    """By kind of resource: `sampler`, `texture`, `image`, `ubo`, `ssbo` or `uav`."""
     binds_unused: bool = True
     """If not, a resource with no binding that the entry point never uses gets binding 0."""
+    has_relaxed_offsets: bool = False
     pipeline: Pipeline = Pipeline()

@@ -39,7 +39,7 @@ def split_uniform(variable: Variable) -> dict[_Path, Variable]:
                 if key == "set" or not (found or key == "location")
             }
             qualifiers = part.qualifiers._replace(
-                storage=variable.qualifiers.storage,
+                storage=(part if is_block(base) else variable).qualifiers.storage,
                 layout={**part.qualifiers.layout, **outer} if path else outer,
             )
             found[path] = Variable(

@@ -9,7 +9,7 @@ from shaderlens.spirv.grammar import entry
 from shaderlens.spirv.memory_model import scope
 from shaderlens.spirv.module import Id, Operand
 from shaderlens.spirv.nonuniform import mark_nonuniform
-from shaderlens.spirv.places import place_of, pointer
+from shaderlens.spirv.places import member_place, place_of, pointer
 from shaderlens.spirv.refusal import UnsupportedError
 from shaderlens.spirv.templates import instruction
 from shaderlens.target.stage import Stage
@@ -58,6 +58,25 @@ def atomic(b: Builder, node: Call, words: list[str]) -> Id:
     if name == "OpAtomicIDecrement":  # GLSL gives the value after, and SPIR-V the value before.
         return b.op("OpISub", node.type, result, b.types.uint(1))
     return result
+
+
+def counter(b: Builder, node: Call, _: list[str]) -> Id:
+    """Adds to the counter that belongs to a buffer."""
+    buffer = place_of(b, node.operands[0])
+    owners = (each for each in b.module.variables if b.places[each.key].base == buffer.base)
+    found = next(owners).qualifiers.layout.get("counter")
+    if found is None:
+        raise UnsupportedError("the counter of a buffer that is a member of a structure")
+    block = b.places[found.key]._replace(type=found.type.base, indices=buffer.indices)
+    address = pointer(b, member_place(b, block, found.type.base.members[0]))
+    return b.op(
+        "OpAtomicIAdd",
+        node.type,
+        address,
+        scope(b, "Device"),
+        semantics(b, []),
+        b.value(node.operands[1]),
+    )
 
 
 def _require_capabilities(b: Builder, name: str, type: Type) -> None:

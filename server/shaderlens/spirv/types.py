@@ -379,7 +379,8 @@ def form_of(variable: Variable) -> Form:
     layout = variable.qualifiers.layout
     packing = layout.get("packing")
     return Form(
-        Rules(_PACKINGS.get(packing, packing)) if packing else None, layout.get("format", "")
+        Rules(_PACKINGS.get(packing, packing), is_relaxed="relaxed" in layout) if packing else None,
+        layout.get("format", ""),
     )
 
 
@@ -402,11 +403,6 @@ def _word(number: int) -> int:
 def _format_name(format: str) -> str:
     """`rgba8_snorm` is `Rgba8Snorm`."""
     return "".join(map(str.capitalize, (format or "unknown").split("_"))).replace("A2ui", "a2ui")
-
-
-def is_query(type: Type) -> bool:
-    """It has state that cannot be copied, so a function gets the variable itself."""
-    return any(isinstance(leaf, Opaque) and not leaf.has_opaque for leaf in type.leaves)
 
 
 def data_index(struct: Struct, position: int) -> int:

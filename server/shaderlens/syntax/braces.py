@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from shaderlens.syntax.edits import Repair, syntax_error
 
-_NOT_CODE = re.compile(r'#.*|"(?:[^"\\\n]|\\.)*+"')
+_NOT_CODE = re.compile(r'(?<!\.)#.*|"(?:[^"\\\n]|\\.)*+"|\'.\'')
 _LINE = re.compile(r"^([ \t]*+)(\S(?:.*\S)?)", re.MULTILINE)
 _MAX_REPAIRS = 8
 

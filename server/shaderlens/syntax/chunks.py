@@ -11,28 +11,19 @@ from collections.abc import Iterator
 
 from shaderlens.syntax.braces import balance
 from shaderlens.syntax.edits import Repair
+from shaderlens.syntax.grammar import Cutting
 
-_BEFORE_FUNCTION = re.compile(
-    r"""[;}][ \t]*+\n (?= \s*+ (?: (?!(?:if|for|while|switch)\b) \w++ \s*+ (?:\[\w*+\]\s*+)*+ ){2,}
-    \( [^(){};]*+ \) \s*+ \{ )""",
-    re.VERBOSE,
-)
-_LANDMARK = re.compile(r'[;{}]|#.*|"(?:[^"\\\n]|\\.)*+"')
+_LANDMARK = re.compile(r'[;{}]|(?<!\.)#.*|"(?:[^"\\\n]|\\.)*+"|\'.\'')
 _VISIBLE = re.compile(r"\S")
 
 Chunk = tuple[str, tuple[Repair, ...]]
 """A declaration or directive, with the repairs that balance its braces."""
 
 
-def section_end(text: str, start: int) -> int:
-    cut = _BEFORE_FUNCTION.search(text, start)
-    return cut.end() if cut else len(text)
-
-
-def chunks_of(section: str) -> Iterator[tuple[int, Chunk]]:
+def chunks_of(section: str, cutting: Cutting) -> Iterator[tuple[int, Chunk]]:
     repairs = balance(section)
     position = 0
-    for end in _ends(section, repairs):
+    for end in _ends(section, repairs, cutting):
         if first := _VISIBLE.search(section, position, end):
             start = first.start()
             own = [repair for repair in repairs if position <= repair.start < end + repair.inserts]
@@ -41,27 +32,28 @@ def chunks_of(section: str) -> Iterator[tuple[int, Chunk]]:
         position = end
 
 
-def _ends(section: str, repairs: list[Repair]) -> Iterator[int]:
+def _ends(section: str, repairs: list[Repair], cutting: Cutting) -> Iterator[int]:
     marks = [(mark.end(), mark[0]) for mark in _LANDMARK.finditer(section)]
     if repairs:
         removed = {repair.end for repair in repairs if not repair.inserts}
         marks = [mark for mark in marks if mark[0] not in removed]
         marks += [(repair.end, repair.text) for repair in repairs if repair.inserts]
         marks.sort(key=lambda mark: mark[0])
-    depth = start = 0
-    in_function = False
+    depth = start = body = 0
     for end, mark in marks:
         if mark[0] == "#":
             complete = not depth and not _VISIBLE.search(section, start, end - len(mark))
         elif mark == "{":
-            in_function = (
-                in_function if depth else section[start:end].rstrip("{ \t\n").endswith((")", "]]"))
-            )
+            body = body if depth else end
             depth += 1
             complete = False
         else:
             depth -= mark == "}" and depth > 0
-            complete = not depth and (mark == ";" or (mark == "}" and in_function))
+            complete = (
+                not depth
+                and mark in ";}"
+                and cutting.is_complete(section, start, end, body if mark == "}" else None)
+            )
         if complete:
             yield (start := end)
     yield len(section)

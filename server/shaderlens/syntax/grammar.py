@@ -1,37 +1,60 @@
-"""The generated parser."""
+"""A generated parser, with what is needed to cut text for it and to read its trees."""
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from typing import Any, Protocol
+
 from tree_sitter import Language, LogType, Node, Parser
 
-from shaderlens.syntax import _glsl
-
-LANGUAGE = Language(_glsl.language())
+from shaderlens.syntax import nodes
+from shaderlens.syntax.reader import Reader
 
 _BYTES_READ = 64
-_PARSER = Parser(LANGUAGE)
 
 
-def parse_tree(text: str) -> Node:
-    """Offsets in the tree are offsets in the text, because each character is one byte."""
-    return _PARSER.parse(text.encode("ascii", "replace")).root_node
+class Cutting(Protocol):
+    def section_end(self, text: str, start: int) -> int:
+        """Where the next top-level function after `start` begins."""
+
+    def is_complete(self, section: str, start: int, end: int, body: int | None) -> bool:
+        """Whether the `;`, or the `}` that closes the `{` at `body`, ends a declaration."""
 
 
-def first_failure(text: str) -> int:
-    """The end of the last token that the grammar could take.
+class Grammar:
+    def __init__(self, capsule: object, reader: type[Reader], cutting: Cutting) -> None:
+        self.cutting = cutting
+        self._language = language = Language(capsule)
+        self._parser = Parser(language)
+        self._reader = reader
+        kinds = map(language.node_kind_for_id, range(language.node_kind_count))
+        self._rules: list[Any] = [getattr(reader, kind or "", None) for kind in kinds]
 
-    The tree cannot say: recovery may give up on a whole function for one token. The log can.
-    """
-    data = text.replace("\n", " ").encode("ascii", "replace")
-    reached, has_failed = 0, False
+    def tree(self, text: str) -> Node:
+        """Offsets in the tree are offsets in the text, because each character is one byte."""
+        return self._parser.parse(text.encode("ascii", "replace")).root_node
 
-    def log(_: LogType, step: str) -> None:
-        nonlocal reached, has_failed
-        has_failed = has_failed or step.startswith("resume")
-        if not has_failed and step.startswith("process"):
-            reached = max(reached, int(step.rpartition(":")[2]))
+    def takes(self, text: str) -> bool:
+        return not self.tree(text).has_error
 
-    parser = Parser(LANGUAGE)
-    parser.logger = log
-    parser.parse(lambda offset, _: b"" if has_failed else data[offset : offset + _BYTES_READ])
-    return reached
+    def read(self, tree: Node, text: str, locate: Callable[[Node], nodes.Range]) -> Any:
+        return self._reader(text, locate, self._rules).read(tree)
+
+    def first_failure(self, text: str) -> int:
+        """The end of the last token that the grammar could take.
+
+        The tree cannot say: recovery may give up on a whole function for one token. The log can.
+        """
+        data = text.replace("\n", " ").encode("ascii", "replace")
+        reached, has_failed = 0, False
+
+        def log(_: LogType, step: str) -> None:
+            nonlocal reached, has_failed
+            has_failed = has_failed or step.startswith("resume")
+            if not has_failed and step.startswith("process"):
+                reached = max(reached, int(step.rpartition(":")[2]))
+
+        parser = Parser(self._language)
+        parser.logger = log
+        parser.parse(lambda offset, _: b"" if has_failed else data[offset : offset + _BYTES_READ])
+        return reached

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 from operator import attrgetter
-from typing import NamedTuple
 
 from tree_sitter import Node
 
@@ -14,18 +13,14 @@ from shaderlens.diagnostics.diagnostic import Problem, ProblemError
 from shaderlens.syntax import nodes
 from shaderlens.syntax.chunks import Chunk
 from shaderlens.syntax.edits import Repair, syntax_error
-from shaderlens.syntax.grammar import first_failure, parse_tree
-from shaderlens.syntax.reader import Reader
+from shaderlens.syntax.grammar import Grammar
 from shaderlens.syntax.repair import find_repair, phrase_around
 
 MAX_REPAIRS = 20
 _LONGEST_SHOWN = 60
 _MAX_REPAIRED_CHARACTERS = 400_000
 
-_NAME_IN_PARENTHESES = re.compile(
-    r"(\b\w++\s*+|\]\s*+|)\((\s*+[A-Za-z_]\w*+\s*+)\)(?=(\s*+[\w(!~])?)"
-)
-_DIRECTIVE = re.compile(r'"(?:[^"\\\n]|\\.)*+"|(#.*)')
+_DIRECTIVE = re.compile(r'"(?:[^"\\\n]|\\.)*+"|(?<!\.)(#.*)')
 
 
 class Parsed:
@@ -39,62 +34,41 @@ class Parsed:
         """A repair did more than add punctuation to the end of a line."""
 
 
-class Lexicon(NamedTuple):
-    """What a dialect changes about parsing."""
+def parse(grammar: Grammar, chunk: Chunk, masked: str, may_repair: Callable[[], bool]) -> Parsed:
+    """`masked` is the chunk as the grammar is to see it, with every offset as it was.
 
-    plain_words: frozenset[str]
-    """The grammar's keywords that are only names."""
-    cast_types: frozenset[str]
-    """The built-in types, if the dialect has casts."""
-
-
-def parse(chunk: Chunk, lexicon: Lexicon, may_repair: Callable[[], bool]) -> Parsed:
-    """`may_repair` is asked once, and only if there is an error."""
+    `may_repair` is asked once, and only if there is an error.
+    """
     original, brace_repairs = chunk
     parsed = Parsed()
-    text = _lift_directives(original, parsed) if "#" in original else original
-    for word in lexicon.plain_words:
-        if word in text:
-            text = re.sub(rf"\b{word}\b", "_" * len(word), text)
-    if lexicon.cast_types:
-        text = _mark_casts(text, lexicon.cast_types)
-    repaired = _Repaired(original, text, parsed)
+    text = _lift_directives(original, masked, parsed) if "#" in original else masked
+    repaired = _Repaired(grammar, original, text, parsed)
     for repair in reversed(brace_repairs):
         repaired.apply(repair)
     tree = repaired.mend(may_repair)
     if tree:
         locate = repaired.locate if repaired.repairs else attrgetter("byte_range")
         try:
-            parsed.declarations = Reader(original, locate).read(tree)
+            parsed.declarations = grammar.read(tree, original, locate)
         except ProblemError as error:
             parsed.problems.append(error.problem)
             parsed.damaged.append((0, len(original)))
     return parsed
 
 
-def _mark_casts(text: str, types: frozenset[str]) -> str:
-    def mark(match: re.Match[str]) -> str:
-        callee, name, operand = match.groups()
-        is_cast = callee.strip() in ("", "return", "else", "case") and (
-            operand or name.strip() in types
-        )
-        return f"{callee}`{name}`" if is_cast else match[0]
-
-    return _NAME_IN_PARENTHESES.sub(mark, text)
-
-
-def _lift_directives(text: str, parsed: Parsed) -> str:
+def _lift_directives(original: str, text: str, parsed: Parsed) -> str:
     def lift(match: re.Match[str]) -> str:
         if match[1] is None:
             return match[0]
-        parsed.directives.append(nodes.Word(match.span(), match[0]))
+        parsed.directives.append(nodes.Word(match.span(), original[match.start() : match.end()]))
         return " " * len(match[0])
 
     return _DIRECTIVE.sub(lift, text)
 
 
 class _Repaired:
-    def __init__(self, original: str, text: str, parsed: Parsed) -> None:
+    def __init__(self, grammar: Grammar, original: str, text: str, parsed: Parsed) -> None:
+        self._grammar = grammar
         self.repairs: list[Repair] = []
         self._original = original
         self._text = text
@@ -102,18 +76,22 @@ class _Repaired:
         self._first_change = len(text)
 
     def mend(self, may_repair: Callable[[], bool]) -> Node | None:
-        tree = parse_tree(self._text)
+        tree = self._grammar.tree(self._text)
         attempts = min(MAX_REPAIRS, _MAX_REPAIRED_CHARACTERS // (len(self._text) + 1))
         attempts *= tree.has_error and may_repair()
         while tree.has_error:
-            repair = find_repair(self._text, tree) if len(self.repairs) < attempts else None
+            repair = (
+                find_repair(self._grammar, self._text, tree)
+                if len(self.repairs) < attempts
+                else None
+            )
             if repair is None:
                 return self._give_up()
             stops_short = repair.text.endswith(";")
             start, end = phrase_around(self._text, repair.start, repair.end)
             self._parsed.damaged.append(self._origin(start, repair.end if stops_short else end))
             self.apply(repair)
-            tree = parse_tree(self._text)
+            tree = self._grammar.tree(self._text)
         return tree
 
     def apply(self, repair: Repair) -> None:
@@ -131,12 +109,12 @@ class _Repaired:
 
     def _give_up(self) -> Node | None:
         """Keeps a function's header, if that much is sound."""
-        word = re.compile(r"\w+|\S|$").search(self._text, first_failure(self._text))
+        word = re.compile(r"\w+|\S|$").search(self._text, self._grammar.first_failure(self._text))
         assert word is not None
         problem = syntax_error(*word.span(), word[0], "the rest of this declaration is not checked")
         self._report(problem._replace(code=Code.LIMIT) if len(self.repairs) > 1 else problem)
         self._parsed.damaged.append((0, len(self._original)))
-        tree = parse_tree(self._text.partition("{")[0] + "{}")
+        tree = self._grammar.tree(self._text.partition("{")[0] + "{}")
         return None if tree.has_error else tree
 
     def _report(self, problem: Problem) -> None:

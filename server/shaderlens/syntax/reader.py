@@ -10,7 +10,6 @@ from tree_sitter import Node
 from shaderlens.diagnostics.codes import Code
 from shaderlens.diagnostics.diagnostic import ProblemError
 from shaderlens.syntax import nodes
-from shaderlens.syntax.grammar import LANGUAGE
 
 MAX_DEPTH = 5_000
 
@@ -22,7 +21,8 @@ class Reader:
     `locate` gives a node's range in `text`, which is the chunk as it was before any repair.
     """
 
-    def __init__(self, text: str, locate: Callable[[Node], nodes.Range]) -> None:
+    def __init__(self, text: str, locate: Callable[[Node], nodes.Range], rules: list[Any]) -> None:
+        self._rules = rules
         self._text = text
         self._at = locate
         self._depth = 0
@@ -33,7 +33,7 @@ class Reader:
             start = self._at(node)[0]
             reason = f"nested more than {MAX_DEPTH:,} deep"
             raise ProblemError(Code.LIMIT, start, start + 1, "", reason)
-        result = _RULES[node.kind_id](self, node)
+        result = self._rules[node.kind_id](self, node)
         self._depth -= 1
         return result
 
@@ -47,7 +47,7 @@ class Reader:
         parts = self._parts(node)
         return (parts[0], parts[1:]) if isinstance(parts[0], list) else ([], parts)
 
-    source_file = qualifiers = members = parameters = attributes = _parts
+    source_file = qualifiers = members = parameters = _parts
 
     # Expressions
 
@@ -78,15 +78,6 @@ class Reader:
     def call_expression(self, node: Node) -> nodes.Call:
         callee, *arguments = self._parts(node)
         return nodes.Call(self._at(node), callee, arguments)
-
-    qualified_expression = call_expression
-
-    def template(self, node: Node) -> nodes.Template:
-        return nodes.Template(self._at(node), self._token(node.children[0]), self._parts(node))
-
-    def cast_expression(self, node: Node) -> nodes.Cast:
-        name, operand = self._parts(node)
-        return nodes.Cast(self._at(node), name, [operand])
 
     def index_expression(self, node: Node) -> nodes.Index:
         base, *index = self._parts(node)
@@ -166,41 +157,10 @@ class Reader:
         qualifiers, (type_name, *declarators) = self._qualified(node)
         return nodes.Variables(self._at(node), qualifiers, type_name, declarators)
 
-    parameter = condition_declaration = bare_type = variable_declaration
-
-    def struct_declaration(self, node: Node) -> nodes.Variables:
-        qualifiers, (struct,) = self._qualified(node)
-        type_name = nodes.TypeName((struct.start, struct.end), struct, [])
-        return nodes.Variables(self._at(node), qualifiers, type_name, [])
-
-    def block_declaration(self, node: Node) -> nodes.Block:
-        qualifiers, name, members, *instance = self._parts(node)
-        declarator = instance[0] if instance else None
-        return nodes.Block(self._at(node), qualifiers, name, members, declarator)
-
-    def member_block(self, node: Node) -> nodes.Variables:
-        at, (qualifiers, members, declarator) = self._at(node), self._parts(node)
-        name = nodes.Word((declarator.start, declarator.end), f"{declarator.name.text}@{at[0]}")
-        block = nodes.Block(at, qualifiers, name, members, None)
-        return nodes.Variables(at, [], nodes.TypeName(at, block, []), [declarator])
-
-    def qualifier_declaration(self, node: Node) -> nodes.Qualification:
-        return nodes.Qualification(self._at(node), *self._qualified(node))
-
-    def precision_declaration(self, node: Node) -> nodes.DefaultPrecision:
-        return nodes.DefaultPrecision(self._at(node), *self._parts(node))
-
-    def declarator(self, node: Node) -> nodes.Declarator:
-        name, *sizes = self._parts(node)
-        value = sizes.pop() if sizes and not isinstance(sizes[-1], nodes.ArraySize) else None
-        return nodes.Declarator(self._at(node), name, sizes, value)
+    parameter = condition_declaration = variable_declaration
 
     def array_size(self, node: Node) -> nodes.ArraySize:
         return nodes.ArraySize(self._at(node), next(iter(self._parts(node)), None))
-
-    def struct(self, node: Node) -> nodes.Struct:
-        *name, members = self._parts(node)
-        return nodes.Struct(self._at(node), name[0] if name else None, members)
 
     def layout(self, node: Node) -> nodes.Layout:
         return nodes.Layout(self._at(node), self._parts(node))
@@ -208,42 +168,3 @@ class Reader:
     def layout_item(self, node: Node) -> tuple[nodes.Word, nodes.Node | None]:
         name, *value = self._parts(node)
         return name, value[0] if value else None
-
-    def subroutine(self, node: Node) -> nodes.Word:
-        return self._token(node.children[0])
-
-    def intrinsic(self, node: Node) -> nodes.Intrinsic:
-        return nodes.Intrinsic(self._token(node.children[0]), self._parts(node))
-
-    def requirement(self, node: Node) -> nodes.Assignment:
-        at, (name, *items) = self._at(node), self._parts(node)
-        return nodes.Assignment(
-            at, name, self._token(node.children[1]), nodes.InitializerList(at, items)
-        )
-
-    def prototype(self, node: Node) -> nodes.Function:
-        qualifiers, (type_name, name, parameters, *attributes) = self._qualified(node)
-        result = nodes.Variables((self._at(node)[0], type_name.end), qualifiers, type_name, [])
-        return nodes.Function(
-            self._at(node), result, name, parameters, attributes[0] if attributes else []
-        )
-
-    def function_declaration(self, node: Node) -> Any:
-        *attributes, function = self._parts(node)
-        function.attributes += attributes[0] if attributes else []
-        return function
-
-    def function_definition(self, node: Node) -> Any:
-        *attributes, function, function.body = self._parts(node)
-        function.attributes += attributes[0] if attributes else []
-        return function
-
-    def type(self, node: Node) -> nodes.TypeName:
-        base, *sizes = self._parts(node)
-        return nodes.TypeName(self._at(node), base, sizes)
-
-
-_RULES: list[Any] = [
-    getattr(Reader, LANGUAGE.node_kind_for_id(kind) or "", None)
-    for kind in range(LANGUAGE.node_kind_count)
-]

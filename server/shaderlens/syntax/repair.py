@@ -13,7 +13,7 @@ from tree_sitter import Node
 
 from shaderlens.diagnostics.diagnostic import Problem
 from shaderlens.syntax.edits import Repair, syntax_error
-from shaderlens.syntax.grammar import first_failure, parse_tree
+from shaderlens.syntax.grammar import Grammar
 
 _TOKEN = re.compile(r'\d[\w.]*|\w+|"[^"\n]*"|[<>]{2}=?|[-+&|^]{2}|[-+*/%&|^=!<>]=|\S')
 _UNFINISHED_LINE = re.compile(r"([^\s;{}])[ \t]*\n(?!\s*\{)")
@@ -24,31 +24,34 @@ _MISSING_TOKENS = (")", "]", " _ ", ",", "(", "=", ":", ";", "+", "_)", "[")
 _PHRASE_STAND_INS = ("", ";", "if(_)", "else if(_)", "_ _()", "struct _")
 
 
-def find_repair(text: str, tree: Node) -> Repair | None:
+def find_repair(grammar: Grammar, text: str, tree: Node) -> Repair | None:
     """Gives a repair for the first error, if any helps."""
     skeleton, suspect = _without_sound_statements(text, tree), _near_first_error(text, tree)
     # Finding the exact failure is slow, and while typing it is most often at the end of a line.
     for line in islice(_UNFINISHED_LINE.finditer(skeleton, suspect), 2):
         for repair in _Failure(text, line.end(1)).completions():
-            if not parse_tree(repair.applied_to(_up_to(skeleton, line.end()))).has_error:
+            if grammar.takes(repair.applied_to(_up_to(skeleton, line.end()))):
                 return repair
-    offset = first_failure(skeleton)
+    offset = grammar.first_failure(skeleton)
     failure, skeleton = _Failure(text, offset), _up_to(skeleton, offset)
     tried: list[tuple[Repair, str]] = []
     for repair in failure.small_repairs():
         repaired = repair.applied_to(skeleton)
-        if not parse_tree(repaired).has_error:
+        if grammar.takes(repaired):
             return repair
         tried.append((repair, repaired))
     # The next line may lack its `;` too. That is no reason to give up both.
     for repair, repaired in tried[:1]:
-        if repair.text == ";" and repair.before(first_failure(repaired)) >= failure.line_end:
+        if (
+            repair.text == ";"
+            and repair.before(grammar.first_failure(repaired)) >= failure.line_end
+        ):
             return repair
     tried += [(repair, repair.applied_to(skeleton)) for repair in failure.phrase_repairs()]
     best, best_reach = None, failure.phrase_end
     for repair, repaired in tried:
-        sound = not parse_tree(repaired).has_error
-        reach = len(text) + 1 if sound else repair.before(first_failure(repaired))
+        sound = grammar.takes(repaired)
+        reach = len(text) + 1 if sound else repair.before(grammar.first_failure(repaired))
         if reach > best_reach or (best is None and reach == best_reach < len(text)):
             best, best_reach = repair, reach
     return best

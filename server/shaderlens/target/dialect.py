@@ -12,7 +12,10 @@ ES_VERSIONS = (100, 300, 310, 320)
 
 
 class Dialect:
-    """Immutable, and shared through `dialect_of`, so that it can key caches by identity."""
+    """Immutable, and shared through `dialect_of`, so that it can key caches by identity.
+
+    For HLSL the profile is `hlsl`, and the version is the shader model: 66 for 6.6.
+    """
 
     def __init__(
         self,
@@ -29,9 +32,10 @@ class Dialect:
         self.is_vulkan = is_vulkan = target.is_vulkan
         self.extensions = extensions
         self.is_es = profile == "es"
-        keeps_legacy = version <= 140 or profile == "compatibility"
+        self.language = {"es": "ESSL", "hlsl": "HLSL"}.get(profile, "GLSL")
+        keeps_legacy = 100 <= version <= 140 or profile == "compatibility"
         self.has_legacy = keeps_legacy and not self.is_es and "source" in target.apis
-        self.obeys_precision = self.is_es or is_vulkan
+        self.obeys_precision = self.language != "GLSL" or is_vulkan
 
     def lacks_spirv(self, version: tuple[int, int]) -> bool:
         return "source" not in self.target.apis and self.target.spirv_version < version

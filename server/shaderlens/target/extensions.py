@@ -1,10 +1,12 @@
 """The table of extensions."""
 
+from collections.abc import Iterable
 from functools import cache, lru_cache
 from typing import NamedTuple
 
 from shaderlens.target.dialect import Dialect
 from shaderlens.target.gate import is_open
+from shaderlens.target.options import TARGETS, Target
 from shaderlens.target.tables import expand_braces, gated_rows
 
 
@@ -35,5 +37,9 @@ def available_extensions(dialect: Dialect) -> dict[str, Extension]:
     return {name: each for name, each in known_extensions().items() if is_open(each.where, dialect)}
 
 
-def spirv_version_for(name: str) -> tuple[int, int]:
-    return max(known_extensions()[each].spirv_version for each in known_extensions()[name].enables)
+def oldest_target(extensions: Iterable[str]) -> Target:
+    """The oldest Vulkan that has what the extensions need."""
+    known = known_extensions()
+    versions = (known[each].spirv_version for name in extensions for each in known[name].enables)
+    needed = max(versions, default=(1, 0))
+    return next(each for each in TARGETS.values() if each.spirv_version >= needed)

@@ -2,6 +2,7 @@
 
     130          desktop GLSL from this version       110-410      within these versions
     es300        GLSL ES from this version            es100-100    likewise
+    sm60         HLSL from this shader model          sm           any HLSL
     legacy       desktop up to 140, or the compatibility profile
     ARB_name     wherever `GL_ARB_name` is enabled    XES_name     either `EXT_name` or `OES_name`
     @frag        only in these stages                 +vulkan      or +opengl, +source, +spirv
@@ -32,15 +33,17 @@ _STAGE_GROUPS = {
 
 class Gate:
     def __init__(self, words: str) -> None:
-        self.desktop = self.es = range(0)
+        self.desktop = self.es = self.models = range(0)
         self.legacy = False
         self.extensions: list[str] = []
         self.stages: set[str] = set()
         self.api = ""
         for word in words.split():
             self._add(word)
-        if not (self.desktop or self.es or self.legacy or self.extensions or words == "never"):
-            self.desktop = self.es = range(_OPEN_ENDED)
+        if not any(
+            (self.desktop, self.es, self.models, self.legacy, self.extensions, words == "never")
+        ):
+            self.desktop = self.es = self.models = range(_OPEN_ENDED)
 
     def _add(self, word: str) -> None:
         if word[0] == "@":
@@ -53,13 +56,15 @@ class Gate:
             self.desktop = _versions(word)
         elif word.startswith("es"):
             self.es = _versions(word[2:])
+        elif word.startswith("sm"):
+            self.models = _versions(word[2:] or "0")
         elif word[:3] in _VENDOR_PAIRS:
             self.extensions += [f"GL_{vendor}{word[3:]}" for vendor in _VENDOR_PAIRS[word[:3]]]
         elif word != "never":
             self.extensions += expand_braces(f"GL_{word}")
 
     def versions(self, dialect: Dialect) -> range:
-        return self.es if dialect.is_es else self.desktop
+        return {"ESSL": self.es, "GLSL": self.desktop, "HLSL": self.models}[dialect.language]
 
     def obstacle(self, dialect: Dialect) -> Obstacle | None:
         if self.api and self.api not in dialect.target.apis:

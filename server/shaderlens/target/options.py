@@ -43,6 +43,12 @@ class Options(NamedTuple):
     """Without one, Vulkan's rules hold if the shader uses what only Vulkan has."""
     language: str = "glsl"
     entry: str = "main"
+    entry_name: str = ""
+    """What the module calls the entry point, if not by its own name."""
+    shader_model: int = 0
+    """Such as 66 for HLSL's 6.6. Without one, the newest."""
+    switches: frozenset[str] = frozenset()
+    """Of HLSL: `16-bit-types`, `dx9`, `dx-position-w`, `iomap` and `sampled-textures`."""
     defines: tuple[str, ...] = ()
     """Each is `NAME` or `NAME=VALUE`."""
     include_paths: tuple[str, ...] = ()
@@ -53,5 +59,7 @@ class Options(NamedTuple):
     """As a `#version` line gives them: for a shader with no such line, and for any."""
     names_files: bool = False
     """`__FILE__` is a path and not a number."""
+    is_header: bool = False
+    """What it lacks, a file that includes it may declare."""
     is_strict: bool = False
     """Nothing is excused that glslang refuses, such as `#include` without its extension."""

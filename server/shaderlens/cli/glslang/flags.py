@@ -16,6 +16,13 @@ class UsageError(Exception):
 # Each flag has the name that it is known by, then its other spellings.
 _SWITCHES = {
     "-C": "report all errors, not only the first",
+    "-D": "the input is HLSL",
+    "--hlsl-offsets": "let a vector start at any multiple of 4 bytes, as HLSL always does",
+    "--hlsl-iomap": "shift bindings by HLSL's classes of register",
+    "--hlsl-enable-16bit-types": "make half and the minimum-precision types 16 bits wide",
+    "--hlsl-dx9-compatible": "take Direct3D 9's samplers and semantics",
+    "--hlsl-dx-position-w": "give a pixel's position its w, not the reciprocal",
+    "--hlsl-sampled-textures": "join each texture with a sampler, and leave samplers out",
     "-E": "print the preprocessed text",
     "-V -V100": "write SPIR-V for Vulkan, to STAGE.spv",
     "-G -G100": "write SPIR-V for OpenGL",
@@ -43,12 +50,13 @@ _SWITCHES = {
     "--stdin": "read standard input; needs -S",
 }
 _VALUED = {
-    "-D --D --define-macro": "NAME[=VALUE]: define a macro",
+    "--define-macro --D": "NAME[=VALUE]: define a macro, as -DNAME[=VALUE] does",
     "-U --U --undef-macro": "NAME: undefine a macro",
     "-I": "DIR: look here for includes",
     "-P --P --preamble-text": "TEXT: read this after the #version line",
     "-S": "STAGE: the stage, whatever the file's name",
     "-e --entry-point": "NAME: the entry point's name",
+    "--source-entrypoint --sep": "NAME: the function that is the entry point, if not that of -e",
     "-o": "FILE: where the SPIR-V goes",
     "--client": "vulkan100 or opengl100: as -V or -G",
     "--depfile": "FILE: write what the output depends on, for make",
@@ -59,6 +67,7 @@ _VALUED = {
     "--shift-texture-binding --shift-texture-bindings --stb": "[STAGE] N",
     "--shift-image-binding --shift-image-bindings --sib": "[STAGE] N",
     "--shift-ubo-binding --shift-ubo-bindings --sub --shift-cbuffer-binding --scb": "[STAGE] N",
+    "--shift-uav-binding --shift-uav-bindings --suavb": "[STAGE] N",
     "--shift-ssbo-binding --shift-ssbo-bindings --sbb": "[STAGE] N",
 }
 _ATTACHED = re.compile(r"(-[DUIP])(.+)", re.DOTALL)
@@ -83,13 +92,13 @@ class Flags:
             if not argument.startswith("-"):
                 self.files.append(argument)
             elif attached := _ATTACHED.fullmatch(argument):
-                self._add(attached[1], attached[2])
+                self._add(attached[1].replace("-D", "--define-macro"), attached[2])
             else:
                 self._read(argument, pending)
 
     def _read(self, argument: str, pending: list[str]) -> None:
         name = _NAMES.get(argument.lower() if argument.startswith("--s") else argument)
-        if name is None or argument == "-D":
+        if name is None:
             raise UsageError(f"{argument}: shaderlens does not have this flag")
         if name not in _TAKES_VALUE:
             self._add(name, "")
@@ -101,7 +110,7 @@ class Flags:
 
     def _add(self, name: str, value: str) -> None:
         self.values[name].append(value)
-        if name == "-D":
+        if name == "--define-macro":
             macro, equals, body = value.partition("=")
             self.preamble.append(f"#define {macro} {body if equals else ''}")
         elif name in ("-U", "-P"):

@@ -31,10 +31,7 @@ def log_lines(
         errors += is_error
         if is_error and "-C" not in flags:
             # glslang stops reading here, so it does not see the end of an open conditional.
-            if any(
-                each.source is span.source and each.start < span.start < each.end
-                for each in analysis.preprocessed.conditionals
-            ):
+            if _is_conditional(analysis, span):
                 lines.append(f"ERROR: {name}:{line + 1}: '' : missing #endif ")
                 errors += 1
             break
@@ -60,3 +57,16 @@ def _worded(message: str) -> str:
         if match := re.match(ours, message):
             return match.expand(theirs) + message[match.end() :]
     return message
+
+
+def is_logged(analysis: Analysis, diagnostic: Diagnostic) -> bool:
+    """Inside a conditional, glslang does not ask whether the version has `1.0f`."""
+    is_suffix = diagnostic.message.startswith("'floating-point suffix'")
+    return not (is_suffix and _is_conditional(analysis, diagnostic.span))
+
+
+def _is_conditional(analysis: Analysis, span: Span) -> bool:
+    return any(
+        each.source is span.source and each.start < span.start < each.end
+        for each in analysis.preprocessed.conditionals
+    )

@@ -12,7 +12,7 @@ from shaderlens.analysis.result import Analysis
 from shaderlens.analysis.units import link_errors
 from shaderlens.cli.glslang import outputs
 from shaderlens.cli.glslang.flags import Flags, UsageError, usage
-from shaderlens.cli.glslang.log import log_lines, place_of
+from shaderlens.cli.glslang.log import is_logged, log_lines, place_of
 from shaderlens.cli.process import prepare_process
 from shaderlens.compiler import FORMS, modules_of, tree_text
 from shaderlens.diagnostics.diagnostic import has_errors
@@ -25,6 +25,11 @@ from shaderlens.target.options import Options
 from shaderlens.target.stage import Stage
 
 SUCCESS, USAGE, COMPILE_FAILED, LINK_FAILED = range(4)
+_SWITCHES = {
+    "--hlsl-enable-16bit-types": "16-bit-types",
+    "--hlsl-dx9-compatible": "dx9",
+    **{f"--hlsl-{name}": name for name in ("dx-position-w", "iomap", "sampled-textures")},
+}
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -85,7 +90,10 @@ class _Run:
         options = Options(
             stage=Stage(flags.get("-S")) if "-S" in flags else None,
             target=self._target._replace(limits=limits),
-            entry=flags.get("-e", "main"),
+            language="hlsl" if "-D" in flags else "glsl",
+            entry=flags.get("--source-entrypoint", flags.get("-e", "main")),
+            entry_name=flags.get("-e"),
+            switches=frozenset(name for flag, name in _SWITCHES.items() if flag in flags),
             include_paths=tuple(flags.values["-I"]),
             preamble="".join(f"{line}\n" for line in flags.preamble),
             default_version="110" if "-d" in flags else "100",
@@ -105,7 +113,7 @@ class _Run:
             text, diagnostics = FORMS["preprocessed"](unit)
             print(text, end="")
         else:
-            diagnostics = unit.diagnosis.unlinked()
+            diagnostics = [each for each in unit.diagnosis.unlinked() if is_logged(unit, each)]
         lines = log_lines(unit, diagnostics, self._flags, names_files)
         if "-i" in self._flags:
             lines.append(tree_text(unit, lambda span: f"0:{place_of(unit, span, False)[1]}"))
@@ -146,7 +154,7 @@ class _Run:
 
     def _settings(self, stage: Stage) -> Settings:
         shifts = {}
-        for resource in ("sampler", "texture", "image", "ubo", "ssbo"):
+        for resource in ("sampler", "texture", "image", "ubo", "ssbo", "uav"):
             for value in self._flags.values[f"--shift-{resource}-binding"]:
                 only, _, amount = value.rpartition(" ")
                 if not amount.isdigit():
@@ -155,7 +163,12 @@ class _Run:
                     shifts[resource] = int(amount)
         flags = self._flags
         return Settings(
-            "-g" in flags, "-g0" not in flags, "--invert-y" in flags, shifts, binds_unused=False
+            "-g" in flags,
+            "-g0" not in flags,
+            "--invert-y" in flags,
+            shifts,
+            binds_unused=False,
+            has_relaxed_offsets="--hlsl-offsets" in flags,
         )
 
     def _print(self, lines: list[str]) -> None:

@@ -32,7 +32,7 @@ def function_attributes(
     attributes = _read(ctx, node.attributes)
     if hints := attributes.keys() & _INLINING:
         key = f"#inlining {signature}"
-        if len(hints | {*state.recalled(ctx, key)}) > 1:
+        if len(hints | {*ctx.recalled(key)}) > 1:
             ctx.error(
                 Code.SIGNATURE, node.name, node.name.text, "function attributes are incompatible"
             )

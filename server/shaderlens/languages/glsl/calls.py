@@ -11,8 +11,9 @@ from shaderlens.check import calls
 from shaderlens.check.context import Context
 from shaderlens.check.conversions import any_invalid
 from shaderlens.check.lvalues import access_path
+from shaderlens.check.overloads import candidates_help, mismatch_help
 from shaderlens.diagnostics.codes import Code
-from shaderlens.languages.glsl import features, names, state, templates
+from shaderlens.languages.glsl import features, names, templates
 from shaderlens.languages.glsl.constructors import construct
 from shaderlens.languages.glsl.conversions import best_overloads, mismatch
 from shaderlens.languages.glsl.small_kinds import require_arithmetic
@@ -21,7 +22,6 @@ from shaderlens.model import nodes
 from shaderlens.model.extension_types import LongVector, Wildcard
 from shaderlens.model.nodes import Expression, Invalid
 from shaderlens.model.program import is_per_vertex, is_runtime_sized
-from shaderlens.model.spelling import prototype
 from shaderlens.model.symbols import HIGHP, Function
 from shaderlens.model.types import (
     ERROR,
@@ -38,7 +38,6 @@ from shaderlens.model.types import (
 from shaderlens.syntax import nodes as syntax
 from shaderlens.target.feature import missing_extension, remedy
 
-_CANDIDATES_SHOWN = 4
 _ONLY_STORED = "built-in function: {family} types can only be in uniform block or buffer storage"
 # What glslang calls the overloads that an extension adds.
 _GATED_OVERLOADS = {
@@ -97,11 +96,7 @@ def cast(ctx: Context, node: syntax.Cast) -> Expression:
 
 def _value_or_function(ctx: Context, node: syntax.Node) -> Any:
     is_free = type(node) is syntax.Word and not ctx.lookup(node.text)
-    functions = (
-        names.declared_functions(ctx, node.text)
-        if is_free and isinstance(node, syntax.Word)
-        else ()
-    )
+    functions = ctx.functions_named(node.text) if is_free and isinstance(node, syntax.Word) else ()
     if len(functions) != 1:
         return ctx.check(node)
     result = nodes.FunctionName(node, FUNCTION, (), node)
@@ -135,7 +130,7 @@ def _resolve(ctx: Context, word: syntax.Word, arguments: list[Expression]) -> Fu
         ctx.error(Code.MISUSED_NAME, word, name, "can't use function syntax on variable")
         return None
     types = tuple([argument.type for argument in arguments])
-    own, builtin = names.declared_functions(ctx, name), overloads(name, ctx.dialect)
+    own, builtin = ctx.functions_named(name), overloads(name, ctx.dialect)
     for function in own:
         if function.types == types:
             return function
@@ -155,8 +150,8 @@ def _resolve(ctx: Context, word: syntax.Word, arguments: list[Expression]) -> Fu
                 "ambiguous function signature match: multiple signatures match under"
                 " implicit type conversion"
             )
-        ctx.error(Code.AMBIGUOUS_CALL, word, name, reason, _candidates(best))
-    elif not best and not state.is_excused(ctx, name):
+        ctx.error(Code.AMBIGUOUS_CALL, word, name, reason, candidates_help(ctx, best))
+    elif not best and not ctx.is_excused(name):
         _report_no_match(ctx, word, types, [*own, *builtin.values()])
     return best[0] if best else None
 
@@ -209,31 +204,9 @@ def _report_no_match(
     ):
         return
     elif candidates or elsewhere or name not in ctx.unknown_names:
-        help = help or _nearest(ctx, types, candidates)
+        help = help or mismatch_help(ctx, types, candidates, mismatch)
         ctx.error(Code.NO_OVERLOAD, word, name, "no matching overloaded function found", help)
         ctx.unknown_names.add(name)
-
-
-def _nearest(ctx: Context, types: Sequence[Type], candidates: list[Function]) -> str:
-    def closeness(function: Function) -> tuple[int, int]:
-        fitting = sum(given == wanted for given, wanted in zip(types, function.types, strict=False))
-        return abs(len(function.types) - len(types)), -fitting
-
-    if not candidates:
-        return ""
-    candidates = sorted(candidates, key=closeness)
-    wanted, position = candidates[0].types, mismatch(ctx, candidates[0], types)
-    if position is None or len(wanted) != len(types):
-        cause = f"{len(types)} given, and the nearest takes {len(wanted)} arguments"
-    else:
-        cause = f"argument {position + 1} is `{types[position]}`, not `{wanted[position]}`"
-    return f"{cause}; {_candidates(candidates)}"
-
-
-def _candidates(functions: list[Function]) -> str:
-    shown = ", ".join(f"`{prototype(function)}`" for function in functions[:_CANDIDATES_SHOWN])
-    hidden = len(functions) - _CANDIDATES_SHOWN
-    return f"candidates: {shown}" + (f" and {hidden} more" if hidden > 0 else "")
 
 
 def _method(ctx: Context, node: syntax.Call, callee: syntax.Member) -> Expression:

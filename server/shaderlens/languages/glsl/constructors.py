@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from shaderlens.check import precision
 from shaderlens.check.context import Context
-from shaderlens.check.conversions import any_invalid, convert, specializes, to_kind
+from shaderlens.check.conversions import any_invalid, convert
 from shaderlens.diagnostics.codes import Code
 from shaderlens.languages.glsl import features
+from shaderlens.languages.glsl.conversions import specializes, to_kind
 from shaderlens.languages.glsl.cooperative import construct_matrix
 from shaderlens.languages.glsl.pointers import is_pointer_cast
 from shaderlens.languages.glsl.small_kinds import conversion_fault, require_arithmetic

@@ -6,9 +6,11 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from shaderlens.builtins.kinds import ARITHMETIC
+from shaderlens.check import precision
 from shaderlens.check.context import Context
-from shaderlens.check.conversions import is_convertible
 from shaderlens.languages.glsl import features
+from shaderlens.model.arithmetic import cast_all
+from shaderlens.model.nodes import Convert, Expression
 from shaderlens.model.symbols import Function, Parameter
 from shaderlens.model.types import (
     BFLOAT16,
@@ -32,9 +34,12 @@ _CORE_KINDS = {INT, UINT, FLOAT, DOUBLE}
 def converts(source: Kind, target: Kind, dialect: Dialect) -> bool:
     if not _is_widening(source, target):
         return False
-    if not all(ARITHMETIC[kind].is_in(dialect) for kind in (source, target) if kind in ARITHMETIC):
+    is_explicit = features.EXPLICIT_CONVERSIONS.is_in(dialect)
+    # With the explicit types, a kind that can only be stored widens too.
+    computed = (target,) if is_explicit else (source, target)
+    if not all(ARITHMETIC[kind].is_in(dialect) for kind in computed if kind in ARITHMETIC):
         return False
-    if features.EXPLICIT_CONVERSIONS.is_in(dialect) or {source, target} - _CORE_KINDS:
+    if is_explicit or {source, target} - _CORE_KINDS:
         return True
     return (features.SIGNED_TO_UNSIGNED if target is UINT else features.IMPLICIT_CONVERSIONS).is_in(
         dialect
@@ -115,3 +120,41 @@ def _distance(source: Kind, target: Kind) -> tuple[bool, bool, int, bool]:
         target.bits,
         source.category != target.category,
     )
+
+
+def is_convertible(ctx: Context, source: Type, target: Type) -> bool:
+    return source == target or (
+        isinstance(source, Numeric)
+        and isinstance(target, Numeric)
+        and source.of_kind(target.kind) is target
+        and converts(source.kind, target.kind, ctx.dialect)
+    )
+
+
+def common_kind(ctx: Context, left: Kind, right: Kind) -> Kind | None:
+    if left is right or converts(right, left, ctx.dialect):
+        return left
+    return right if converts(left, right, ctx.dialect) else None
+
+
+def to_kind(node: Expression, kind: Kind) -> Expression:
+    source = node.type
+    if not isinstance(source, Numeric) or source.kind is kind:
+        return node
+    converted = Convert(node, source.of_kind(kind), (node,))
+    precision.join(converted, (node,))
+    if node.value and (not node.specialized or specializes(source.kind, kind)):
+        converted.value = cast_all(node.value, kind)
+        converted.specialized = node.specialized
+    return converted
+
+
+def specializes(source: Kind, target: Kind) -> bool:
+    """Whether SPIR-V can convert a specialization constant."""
+    return source.is_float == target.is_float
+
+
+def coerce(ctx: Context, node: Expression, target: Type) -> Expression | None:
+    if isinstance(target, Numeric) and is_convertible(ctx, node.type, target):
+        return to_kind(node, target.kind)
+    return None

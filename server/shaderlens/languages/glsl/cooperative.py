@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from shaderlens.check.context import Context
-from shaderlens.check.conversions import to_kind
 from shaderlens.check.lvalues import require_writable
 from shaderlens.diagnostics.codes import Code
 from shaderlens.diagnostics.diagnostic import first_that_applies
 from shaderlens.languages.glsl import features
+from shaderlens.languages.glsl.conversions import to_kind
 from shaderlens.model import nodes
 from shaderlens.model.mangling import mangled_signature
 from shaderlens.model.nodes import Expression

@@ -94,9 +94,9 @@ def _set_defaults(ctx: Context, node: syntax.Qualification, written: Written) ->
 def _add_qualifiers(ctx: Context, written: Written, name: syntax.Word) -> Variable | None:
     old = names.find(ctx, name.text)
     if not isinstance(old, Variable):
-        if not state.is_excused(ctx, name.text):
+        if not ctx.is_excused(name.text):
             ctx.error(Code.UNDECLARED, name, name.text, "identifier not previously declared")
-            state.excuse(ctx, name.text)
+            ctx.excuse(name.text)
         return None
     if "constant_id" in written.layout and old.is_builtin and old.value and old.type.is_scalar:
         if state.is_used(ctx, name.text):

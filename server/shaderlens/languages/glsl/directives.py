@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from shaderlens.check.context import DIALECT, Context
+from shaderlens.check.context import DIALECT, REQUESTED, Context
 from shaderlens.diagnostics.codes import Code
 from shaderlens.diagnostics.diagnostic import Problem
 from shaderlens.languages.glsl import state
@@ -35,7 +35,6 @@ def obey(ctx: Context, line: Word) -> None:
 
 def _version(ctx: Context, line: Word, _: list[Word]) -> None:
     version = parse_version(line.text.partition("version")[2])
-    ctx.env.set(state.HAS_VERSION, True)
     stage = ctx.dialect.stage and STAGES[ctx.dialect.stage]
     if version.fault:
         _refuse_version(ctx, line, version.fault)
@@ -95,7 +94,7 @@ def _switch_extension(ctx: Context, name: Word, behavior: str) -> None:
     else:
         enabled = dialect.extensions.union(affected)
         if known:
-            state.remember(ctx, state.REQUESTED, name.text)
+            ctx.remember(REQUESTED, name.text)
         has_no_spirv = "spirv" not in dialect.target.apis and name.text == "GL_EXT_mesh_shader"
         if (
             known

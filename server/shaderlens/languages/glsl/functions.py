@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from shaderlens.builtins.functions import overloads
 from shaderlens.check import statements
-from shaderlens.check.context import Context
+from shaderlens.check.context import Context, body_key, functions_key
 from shaderlens.diagnostics.codes import Code
-from shaderlens.languages.glsl import features, names, state
+from shaderlens.languages.glsl import features, names
 from shaderlens.languages.glsl.attributes import function_attributes
 from shaderlens.languages.glsl.layouts import report_standalone
 from shaderlens.languages.glsl.limitations import check_limitations
@@ -74,9 +74,8 @@ def declare_function(ctx: Context, node: syntax.Function) -> nodes.Node:
             ctx.env.set(key, True)
         ctx.result.may_call_ahead = True
         return nodes.Declarations(node, [])
-    definition = nodes.Definition(node.name, _body(ctx, node, node.body, function, variables))
-    definition.function, definition.parameters = function, variables
-    definition.attributes = attributes
+    definition = _body(ctx, node, node.body, function, variables)
+    definition.parameters, definition.attributes = variables, attributes
     check_limitations(ctx, definition)
     return definition
 
@@ -153,10 +152,10 @@ def _enter(ctx: Context, word: syntax.Word, function: Function) -> None:
         ctx.error(Code.REDEFINITION, word, "redefinition of built-in function", reason)
     elif hides_builtin or (ctx.in_this_scope(name) and names.shares_names_with_functions(ctx)):
         ctx.error(Code.REDEFINITION, word, name, "function name is redeclaration of existing name")
-    declared = names.declared_functions(ctx, name)
+    declared = ctx.functions_named(name)
     earlier = next((each for each in declared if each.types == function.types), None)
     if earlier is None:
-        state.remember(ctx, names.functions_key(name), function)
+        ctx.remember(functions_key(name), function)
     elif difference := _difference(ctx, earlier, function):
         token, reason = difference[0], f"overloaded functions must have the same {difference[1]}"
         ctx.error(Code.SIGNATURE, word, name, reason, logged=f"'{token}' : {reason}")
@@ -184,30 +183,19 @@ def _body(
     body: syntax.Compound,
     function: Function,
     parameters: list[Variable],
-) -> list[nodes.Node]:
+) -> nodes.Definition:
     name = node.name
-    key = state.body_key(function.signature)
-    if ctx.env.get(key):
-        ctx.error(Code.REDEFINITION, name, name.text, "function already has a body")
-    ctx.env.set(key, True)
     if name.text == "main" and parameters:
         ctx.error(Code.SIGNATURE, name, "main", "function cannot take any parameter(s)")
     if name.text == "main" and function.result not in (VOID, ERROR):
         reason = "entry point cannot return a value"
         ctx.error(Code.SIGNATURE, node.result, function.result.name, reason)
-    if name.text == "main":
-        ctx.env.set(state.body_key("main()"), True)
-    ctx.function, ctx.has_returned = function, False
     ctx.open_scope()
     for parameter in parameters:
         names.declare(ctx, syntax.Word((parameter.start, parameter.end), parameter.name), parameter)
     # Only in ES 100 may a body declare a parameter's name again.
-    is_own_scope = ctx.dialect.version == 100
-    checked = (
-        [statements.compound(ctx, body)] if is_own_scope else statements.sequence(ctx, body.items)
-    )
+    definition = statements.function_body(ctx, name, body, function, ctx.dialect.version == 100)
     ctx.close_scope()
-    if not ctx.has_returned and function.result not in (VOID, ERROR) and not ctx.result.is_damaged:
-        ctx.error(Code.RETURN, name, "", f"function does not return a value: {name.text}")
-    ctx.function = None
-    return checked
+    if name.text == "main":
+        ctx.env.set(body_key("main()"), True)
+    return definition

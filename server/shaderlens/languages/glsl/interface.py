@@ -134,7 +134,7 @@ def _varying(ctx: Context, variable: Variable) -> None:
 
 
 def _fragment_output(ctx: Context, variable: Variable) -> None:
-    state.remember(ctx, state.FRAGMENT_OUTPUTS, variable)
+    ctx.remember(state.FRAGMENT_OUTPUTS, variable)
     base, flags = variable.type.base, variable.qualifiers.flags
     forbidden = {
         ("out", "cannot be a structure"): isinstance(base, Struct),

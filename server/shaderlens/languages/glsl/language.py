@@ -1,37 +1,39 @@
-"""GLSL's rules, put together, and the checking of one chunk by them."""
+"""GLSL's rules, put together."""
 
 from __future__ import annotations
 
-import re
-from functools import lru_cache
-
-from shaderlens.builtins.keywords import builtin_type, keywords
-from shaderlens.check.context import Checked, Context, Language
+from shaderlens.builtins.functions import function_names
+from shaderlens.builtins.keywords import keywords
+from shaderlens.builtins.variables import builtin_names
+from shaderlens.check import statements
+from shaderlens.check.context import Context, Language
 from shaderlens.check.rules import SHARED_RULES
-from shaderlens.diagnostics.codes import Code
-from shaderlens.incremental.environment import Environment
+from shaderlens.languages.frontend import Frontend, VulkanSigns
 from shaderlens.languages.glsl import (
     calls,
-    cooperative,
     features,
     literals,
+    operators,
     pointers,
-    state,
     templates,
+    version,
 )
 from shaderlens.languages.glsl.attributes import attributed
 from shaderlens.languages.glsl.blocks import declare_block
-from shaderlens.languages.glsl.conversions import converts
+from shaderlens.languages.glsl.conversions import coerce
 from shaderlens.languages.glsl.defaults import qualify
 from shaderlens.languages.glsl.directives import obey
 from shaderlens.languages.glsl.functions import declare_function
-from shaderlens.languages.glsl.qualifiers import KINDS
+from shaderlens.languages.glsl.link import GlslLinker
+from shaderlens.languages.glsl.masking import masked
 from shaderlens.languages.glsl.restrictions import RESTRICTIONS
 from shaderlens.languages.glsl.specifiers import precision_statement
 from shaderlens.languages.glsl.variables import declare_variables
 from shaderlens.model import nodes
+from shaderlens.model.spelling import Spelling
+from shaderlens.model.types import BOOL_TYPE
 from shaderlens.syntax import nodes as syntax
-from shaderlens.syntax.parse import Lexicon, Parsed
+from shaderlens.syntax.glsl import GRAMMAR
 from shaderlens.target.dialect import Dialect
 
 
@@ -40,17 +42,20 @@ def _precision(ctx: Context, node: syntax.DefaultPrecision) -> nodes.Node:
     return nodes.Declarations(node, [])
 
 
-def _operate(
-    ctx: Context, node: syntax.Binary, left: nodes.Expression, right: nodes.Expression
-) -> nodes.Expression | None:
-    return pointers.other_operation(ctx, node, left, right) or cooperative.other_operation(
-        ctx, node, left, right
-    )
+def _empty(ctx: Context, node: syntax.Empty) -> nodes.Node:
+    if ctx.is_global:
+        ctx.require(features.STRAY_SEMICOLON, node)
+    return nodes.Declarations(node, []) if ctx.is_global else statements.empty(ctx, node)
 
 
-GLSL = Language(
+_LANGUAGE = Language(
     rules={
         **SHARED_RULES,
+        syntax.Unary: operators.unary,
+        syntax.Binary: operators.binary,
+        syntax.Assignment: operators.assignment,
+        syntax.Conditional: operators.conditional,
+        syntax.Empty: _empty,
         syntax.Word: calls.name_or_statement,
         syntax.Member: pointers.member,
         syntax.Index: pointers.index,
@@ -68,57 +73,25 @@ GLSL = Language(
         syntax.Function: declare_function,
     },
     restrictions=RESTRICTIONS,
-    converts=converts,
-    operate=_operate,
+    coerce=coerce,
+    boolean=BOOL_TYPE,
+    spelling=Spelling(),
     obey=obey,
 )
 
 
-@lru_cache(maxsize=64)
-def lexicon_of(dialect: Dialect) -> Lexicon:
-    words = keywords(dialect)
-    plain = frozenset((*KINDS, *templates.KEYWORDS, "precision")).difference(words)
-    return Lexicon(
-        plain, frozenset(filter(builtin_type, words if features.CAST.is_in(dialect) else ()))
-    )
+def _known_names(dialect: Dialect) -> list[str]:
+    return [*function_names(), *builtin_names(), *keywords(dialect)]
 
 
-def check_chunk(env: Environment, text: str, parsed: Parsed) -> Checked:
-    ctx = Context(env, GLSL, parsed.directives)
-    ctx.result.is_damaged = bool(parsed.problems)
-    for declaration in parsed.declarations:
-        ctx.obey_directives(declaration.start)
-        if isinstance(declaration, syntax.Empty):
-            ctx.require(features.STRAY_SEMICOLON, declaration)
-        else:
-            ctx.result.items.append(ctx.check(declaration))
-    ctx.obey_directives(len(text))
-    if parsed.problems:
-        _account_for_damage(ctx, text, parsed)
-    return ctx.result
-
-
-def _account_for_damage(ctx: Context, text: str, parsed: Parsed) -> None:
-    """Drops the errors that may come from how the text was repaired."""
-    suspects = {
-        name for start, end in parsed.damaged for name in re.findall(r"\w+", text[start:end])
-    }
-    is_function = any(
-        isinstance(each, syntax.Function) and each.body for each in parsed.declarations
-    )
-    if not is_function:
-        ctx.result.may_lack_name |= parsed.may_lack_name
-        for name in suspects:
-            state.excuse(ctx, name)
-    sound = [
-        problem
-        for problem in (ctx.result.problems if is_function else ())
-        if not any(start <= problem.end and problem.start <= end for start, end in parsed.damaged)
-        and not (problem.code in (Code.UNDECLARED, Code.MISUSED_NAME) and problem.token in suspects)
-    ]
-    syntax_errors = (
-        []
-        if ctx.env.get(state.INCOMPLETE)
-        else sorted(parsed.problems, key=lambda each: each.start)
-    )
-    ctx.result.problems = [*syntax_errors, *sound]
+FRONTEND = Frontend(
+    grammar=GRAMMAR,
+    dialect=version.dialect_for,
+    macros=version.predefined_macros,
+    mask=masked,
+    context=lambda env, directives: Context(env, _LANGUAGE, directives),
+    linker=GlslLinker,
+    known_names=_known_names,
+    spelling=_LANGUAGE.spelling,
+    vulkan=VulkanSigns(version.vulkan_dialect, version.asks_for_vulkan, version.needs_vulkan),
+)

@@ -10,7 +10,7 @@ from shaderlens.builtins.variables import limit, limits
 from shaderlens.check.context import Context
 from shaderlens.diagnostics.codes import Code
 from shaderlens.diagnostics.suggest import did_you_mean
-from shaderlens.languages.glsl import features, state
+from shaderlens.languages.glsl import features
 from shaderlens.model.nodes import Expression, Literal
 from shaderlens.model.types import ERROR, is_integer_scalar
 from shaderlens.syntax import nodes as syntax
@@ -100,7 +100,7 @@ def read_layout(ctx: Context, node: syntax.Layout) -> Iterator[tuple[str, Any, s
 def _report_unknown(
     ctx: Context, word: syntax.Word, has_value: bool, entry: LayoutName | None
 ) -> None:
-    if not entry and state.is_excused(ctx, word.text):
+    if not entry and ctx.is_excused(word.text):
         ctx.result.is_damaged = True
     else:
         reason = (

@@ -170,7 +170,7 @@ def _check_binding(ctx: Context, variable: Variable) -> None:
     elif "push_constant" in layout:
         _check_push_constant(ctx, variable)
     elif "record" in layout:
-        state.remember(ctx, state.RECORDS, variable)
+        ctx.remember(state.RECORDS, variable)
         for key in layout.keys() & {"binding", "set"}:
             ctx.error(Code.LAYOUT, variable, key, "cannot be used with shaderRecordNV")
     elif "binding" not in layout:
@@ -223,7 +223,7 @@ def check_counter_binding(ctx: Context, binding: int, at: Located) -> None:
 
 def _check_push_constant(ctx: Context, variable: Variable) -> None:
     if not features.SEVERAL_PUSH_CONSTANTS.is_in(ctx.dialect):
-        state.remember(ctx, state.PUSH_CONSTANTS, variable)
+        ctx.remember(state.PUSH_CONSTANTS, variable)
     for key in ("binding", "set"):
         if key in variable.qualifiers.layout:
             ctx.error(Code.LAYOUT, variable, key, "cannot be used with push_constant")
@@ -296,12 +296,9 @@ def counter_offset(ctx: Context, binding: int, offset: int | None, size: int, at
     elif offset + size > limit("gl_MaxAtomicCounterBufferSize", ctx.dialect):
         ctx.error(Code.RESOURCE_LIMIT, at, "offset", "too large; see gl_MaxAtomicCounterBufferSize")
     key = f"#counters {binding}"
-    if (
-        any(offset < end and start < offset + size for start, end in state.recalled(ctx, key))
-        and size
-    ):
+    if any(offset < end and start < offset + size for start, end in ctx.recalled(key)) and size:
         ctx.error(Code.OVERLAP, at, "offset", f"atomic counters sharing the same offset: {offset}")
     if size:
-        state.remember(ctx, key, (offset, offset + size))
+        ctx.remember(key, (offset, offset + size))
     state.set_mode(ctx, "counter", str(binding), offset + size)
     return offset

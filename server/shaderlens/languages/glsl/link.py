@@ -2,22 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
-from typing import Any
+from collections.abc import Iterator
+from functools import cached_property
 
 from shaderlens.builtins.variables import limit
-from shaderlens.check.context import Checked
+from shaderlens.check.context import MODE, body_key
+from shaderlens.check.linking import Linker, problem_at
 from shaderlens.diagnostics.codes import Code
 from shaderlens.diagnostics.diagnostic import Problem, Severity
 from shaderlens.languages.glsl import state
-from shaderlens.model.nodes import Definition, Reference
+from shaderlens.languages.glsl.program import assemble
+from shaderlens.model.nodes import Reference
+from shaderlens.model.program import Program
 from shaderlens.model.symbols import Signature, Variable
-from shaderlens.source.text import Located
-from shaderlens.target.dialect import Dialect
 from shaderlens.target.stage import Stage
-
-Part = tuple[int, Checked]
-"""A declaration's result, and the offset that its ranges count from."""
 
 _NEEDED_MODES = {
     Stage.GEOMETRY: {
@@ -46,79 +44,32 @@ _EXCLUSIVE = {
 }
 
 
-class Linker:
-    def __init__(
-        self, parts: list[Part], values: Mapping[str, Any], dialect: Dialect, entry: str
-    ) -> None:
-        self._parts = parts
-        self._values = values
-        self._dialect = dialect
-        # With no function of that name, `main` is compiled under it.
-        is_renamed = (
-            state.body_key(f"{entry}()") not in values and state.body_key("main()") in values
-        )
-        self.entry: Signature = "main()" if is_renamed else f"{entry}()"
+class GlslLinker(Linker):
+    links_files = True
+
+    @cached_property
+    def entry(self) -> Signature:
+        """With no function of the given name, `main` is compiled under it."""
+        wanted = f"{self._options.entry}()"
+        is_renamed = body_key(wanted) not in self._values and body_key("main()") in self._values
+        return "main()" if is_renamed else wanted
+
+    def program(self) -> Program:
+        reached = {*self.reached(self.entry), self.entry}
+        functions = {key: each for key, each in self.definitions.items() if key in reached}
+        name = self._options.entry_name or self._options.entry
+        return assemble(self._parts, self._values, functions, name, self.entry)
 
     def problems(self, lack: Severity | None) -> Iterator[Problem]:
-        """`lack` is how bad it is to lack what another file of the stage could supply."""
-        if any(checked.may_call_ahead for _, checked in self._parts):
-            yield from self._check_calls(lack)
+        if self._may_call_ahead():
+            yield from self._missing_bodies(lack, self.entry) if lack else ()
+            yield from self._recursions()
         if lack and self._dialect.stage:
             yield from self._check_presence(self._dialect.stage, lack)
         yield from self._check_interface()
 
-    def definitions(self) -> dict[Signature, tuple[int, Definition, Checked]]:
-        return {
-            item.function.signature: (base, item, checked)
-            for base, checked in self._parts
-            for item in checked.items
-            if isinstance(item, Definition)
-        }
-
-    def reached(self) -> dict[Signature, tuple[int, Located]]:
-        """What the entry point or a global's initializer leads to, with a call of each."""
-        definitions = self.definitions()
-        pending = [part for part in self._parts if part[1].calls and not _defines(part[1])]
-        pending += [definitions[self.entry][::2]] if self.entry in definitions else []
-        found: dict[Signature, tuple[int, Located]] = {}
-        while pending:
-            base, checked = pending.pop()
-            for signature, at in checked.calls.items():
-                if signature not in found:
-                    found[signature] = base, at
-                    pending += [definitions[signature][::2]] if signature in definitions else []
-        return found
-
-    def _check_calls(self, lack: Severity | None) -> Iterator[Problem]:
-        definitions = self.definitions()
-        for signature, (base, at) in self.reached().items():
-            if lack and signature not in definitions:
-                reason = "No function definition (body) found"
-                yield _problem(Code.MISSING_BODY, base, at, signature, reason, lack)._replace(
-                    logged=f"{reason}:\n    {signature}"
-                )
-        finished: set[Signature] = set()
-
-        def visit(caller: Signature, active: set[Signature]) -> Iterator[Problem]:
-            base, _, checked = definitions[caller]
-            active.add(caller)
-            for callee, at in checked.calls.items():
-                if callee in active:
-                    reason = f"Recursion detected: {caller} calling {callee}"
-                    yield _problem(Code.RECURSION, base, at, callee, reason)._replace(
-                        logged=reason.replace(": ", ":\n    ")
-                    )
-                elif callee in definitions and callee not in finished:
-                    yield from list(visit(callee, active))
-            active.remove(caller)
-            finished.add(caller)
-
-        for signature in definitions:
-            if signature not in finished:
-                yield from visit(signature, set())
-
     def _check_presence(self, stage: Stage, lack: Severity) -> Iterator[Problem]:
-        if state.body_key(self.entry) not in self._values:
+        if body_key(self.entry) not in self._values:
             reason = "Missing entry point: Each stage requires one entry point"
             yield Problem(Code.ENTRY_POINT, 0, 1, self.entry[:-2], reason, lack)
         for key, what in _NEEDED_MODES.get(stage, {}).items():
@@ -126,7 +77,7 @@ class Linker:
                 key.startswith("out")
                 and "GL_NV_geometry_shader_passthrough" in self._dialect.extensions
             )
-            if state.MODE + key not in self._values and not is_implied:
+            if MODE + key not in self._values and not is_implied:
                 yield Problem(
                     Code.LINK, 0, 1, "layout", f"At least one shader must specify {what}", lack
                 )
@@ -169,9 +120,9 @@ class Linker:
                 "shared",
                 "cannot mix use of shared variables inside and outside blocks",
             )
-        is_late = f"{state.MODE}in early_fragment_tests" not in self._values
+        is_late = f"{MODE}in early_fragment_tests" not in self._values
         if (
-            f"{state.MODE}in post_depth_coverage" in self._values
+            f"{MODE}in post_depth_coverage" in self._values
             and is_late
             and "GL_ARB_post_depth_coverage" not in self._dialect.extensions
         ):
@@ -180,10 +131,9 @@ class Linker:
             )
 
     def layout_problems(self) -> Iterator[Problem]:
-        """Those that need the whole file, but no other file."""
-        group = self._values.get(f"{state.MODE}in derivatives")
-        x, y, z = (self._values.get(f"{state.MODE}in local_size_{axis}", 1) for axis in "xyz")
-        is_fixed = not any(f"{state.MODE}in local_size_{axis}_id" in self._values for axis in "xyz")
+        group = self._values.get(f"{MODE}in derivatives")
+        x, y, z = (self._values.get(f"{MODE}in local_size_{axis}", 1) for axis in "xyz")
+        is_fixed = not any(f"{MODE}in local_size_{axis}_id" in self._values for axis in "xyz")
         extension = "GL_KHR_compute_shader_derivatives"
         if (
             not group
@@ -214,8 +164,8 @@ class Linker:
 
     def _check_strides(self) -> Iterator[Problem]:
         for buffer in range(limit("gl_MaxTransformFeedbackBuffers", self._dialect)):
-            stride = self._values.get(f"{state.MODE}out xfb_stride {buffer}")
-            ranges = self._values.get(f"{state.MODE}out xfb_ranges {buffer}", ())
+            stride = self._values.get(f"{MODE}out xfb_stride {buffer}")
+            ranges = self._values.get(f"{MODE}out xfb_ranges {buffer}", ())
             needed = max((end for _, end, _ in ranges), default=0)
             alignment = max((each for _, _, each in ranges), default=4)
             if stride is not None and needed > stride:
@@ -246,7 +196,7 @@ class Linker:
 
     def _at_declaration(self, variable: Variable, reason: str) -> Problem:
         base = next(base for base, checked in self._parts if variable in checked.declared)
-        return _problem(Code.LINK, base, variable, variable.name, reason)
+        return problem_at(Code.LINK, base, variable, variable.name, reason)
 
     def _at_use(self, name: str, reason: str) -> Problem:
         uses = (
@@ -258,17 +208,7 @@ class Linker:
         )
         base, use = next(uses, (0, None))
         return (
-            _problem(Code.LINK, base, use, name, reason)
+            problem_at(Code.LINK, base, use, name, reason)
             if use
             else Problem(Code.LINK, 0, 1, name, reason)
         )
-
-
-def _defines(checked: Checked) -> bool:
-    return any(isinstance(item, Definition) for item in checked.items)
-
-
-def _problem(
-    code: Code, base: int, at: Located, token: str, reason: str, severity: Severity = "error"
-) -> Problem:
-    return Problem(code, base + at.start, base + at.end, token, reason, severity)

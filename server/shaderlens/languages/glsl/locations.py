@@ -7,7 +7,7 @@ from typing import NamedTuple
 from shaderlens.builtins.variables import limit
 from shaderlens.check.context import Context
 from shaderlens.diagnostics.codes import Code
-from shaderlens.languages.glsl import features, state
+from shaderlens.languages.glsl import features
 from shaderlens.languages.glsl.qualifiers import AUXILIARY, INTERPOLATION
 from shaderlens.model.memory import location_count
 from shaderlens.model.program import LOCATED_STORAGE, interface_type
@@ -120,10 +120,10 @@ def _claim(ctx: Context, variable: Variable, type: Type) -> None:
             and ctx.env.get(f"#location t {first + step}")
         )
         aliases = [_Claim(range(0), None)] if tile and {tile.texel} != type.kinds() else []
-        if reason := _clash(claim, (*aliases, *state.recalled(ctx, key)), first + step):
+        if reason := _clash(claim, (*aliases, *ctx.recalled(key)), first + step):
             ctx.error(Code.OVERLAP, variable, "location", reason)
             return
-        state.remember(ctx, key, claim)
+        ctx.remember(key, claim)
 
 
 def _clash(claim: _Claim, earlier: tuple[_Claim, ...], location: int) -> str:

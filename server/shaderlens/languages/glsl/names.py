@@ -13,7 +13,7 @@ from shaderlens.diagnostics.codes import Code
 from shaderlens.languages.glsl import features, state
 from shaderlens.model.nodes import Expression, Invalid
 from shaderlens.model.program import is_per_vertex
-from shaderlens.model.symbols import Function, Variable
+from shaderlens.model.symbols import Variable
 from shaderlens.model.types import ERROR, Array, Type, is_unsized
 from shaderlens.syntax.nodes import Word
 from shaderlens.target.feature import missing_extension, remedy
@@ -44,14 +44,6 @@ def find(ctx: Context, name: str) -> Any:
     if symbol is None and name.startswith("gl_"):
         return builtin_variable(name, ctx.dialect)
     return symbol
-
-
-def functions_key(name: str) -> str:
-    return f"({name}"
-
-
-def declared_functions(ctx: Context, name: str) -> tuple[Function, ...]:
-    return state.recalled(ctx, functions_key(name))
 
 
 def find_type(ctx: Context, word: Word) -> Type | None:
@@ -105,7 +97,7 @@ def _report_non_variable(ctx: Context, word: Word, symbol: object) -> None:
         ctx.error(Code.MISUSED_NAME, word, word.text, symbol.reason)
     elif usable is False:
         report_reserved(ctx, word)
-    elif symbol or usable or declared_functions(ctx, word.text):
+    elif symbol or usable or ctx.functions_named(word.text):
         ctx.error(Code.MISUSED_NAME, word, word.text, "variable name expected")
         ctx.result.may_lack_name = True
     else:
@@ -115,7 +107,7 @@ def _report_non_variable(ctx: Context, word: Word, symbol: object) -> None:
 def report_undeclared(ctx: Context, word: Word) -> None:
     """Once for each name in a function: the other uses are the same mistake."""
     name = word.text
-    if (name in ctx.unknown_names and not gates_of(name)) or state.is_excused(ctx, name):
+    if (name in ctx.unknown_names and not gates_of(name)) or ctx.is_excused(name):
         return
     ctx.unknown_names.add(name)
     gates = gates_of(name) or keyword_gates().get(name, ())[:1]
@@ -162,7 +154,7 @@ def declare(ctx: Context, word: Word, symbol: object, clash: str = "redefinition
 
 
 def _names_a_function(ctx: Context, name: str) -> bool:
-    if shares_names_with_functions(ctx) and declared_functions(ctx, name):
+    if shares_names_with_functions(ctx) and ctx.functions_named(name):
         return True
     return protects_builtins(ctx) and bool(overloads(name, ctx.dialect))
 

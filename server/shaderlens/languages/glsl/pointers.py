@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from shaderlens.check import access, operators
+from shaderlens.check import access
 from shaderlens.check.context import Context
 from shaderlens.check.conversions import any_invalid
 from shaderlens.check.lvalues import require_writable
+from shaderlens.check.operators import wrong_operands
 from shaderlens.diagnostics.codes import Code
 from shaderlens.languages.glsl import features, names, state
 from shaderlens.model import nodes
@@ -78,7 +79,7 @@ def _arithmetic(
     pointer, other = (left, right) if isinstance(left.type, Pointer) else (right, left)
     is_offset = is_integer_scalar(other.type) and (symbol == "+" or pointer is left)
     if not is_offset and not (symbol == "-" and left.type is right.type):
-        return operators.wrong_operands(ctx, at, symbol, left, right)
+        return wrong_operands(ctx, at, symbol, left, right)
     if any_invalid((left, right)) or not _has_stride(ctx, at, pointer):
         return nodes.Invalid(at, (left, right))
     result = nodes.Binary(at, pointer.type if is_offset else numeric(INT64), (pointer, other))

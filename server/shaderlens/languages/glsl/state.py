@@ -6,21 +6,15 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from shaderlens.builtins.variables import limit
-from shaderlens.check.context import Context
-from shaderlens.model.symbols import Signature, Variable
+from shaderlens.check.context import MODE, Context
+from shaderlens.model.symbols import Variable
 from shaderlens.target.dialect import Dialect
 from shaderlens.target.stage import Stage
 
-BODY = "#body "
-MODE = "#layout "
 FRAGMENT_OUTPUTS = "#outputs"
 SHARED_FORMS = "#shared forms"
 RECORDS = "#shader records"
 PUSH_CONSTANTS = "#push constants"
-REQUESTED = "#extensions"
-HAS_VERSION = "#version"
-INCOMPLETE = "#incomplete"
-"""Text that we could not read may have declared anything."""
 
 PRIMITIVE_SIZES = {
     "points": 1,
@@ -72,24 +66,3 @@ def is_used(ctx: Context, name: str) -> bool:
 
 def used_key(name: str) -> str:
     return f"#used {name}"
-
-
-def body_key(signature: Signature) -> str:
-    return BODY + signature
-
-
-def excuse(ctx: Context, name: str) -> None:
-    """A name in a statement with a syntax error may have been declared there."""
-    ctx.env.set(f"?{name}", True)
-
-
-def is_excused(ctx: Context, name: str) -> bool:
-    return not name or bool(ctx.env.get(f"?{name}") or ctx.env.get(INCOMPLETE))
-
-
-def remember(ctx: Context, key: str, item: object) -> None:
-    ctx.env.set(key, (*recalled(ctx, key), item))
-
-
-def recalled(ctx: Context, key: str) -> tuple[Any, ...]:
-    return ctx.env.get(key) or ()

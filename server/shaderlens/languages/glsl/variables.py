@@ -196,7 +196,7 @@ def _check_query(ctx: Context, variable: Variable, query: Type) -> None:
 def check_global(ctx: Context, variable: Variable) -> None:
     """What holds for a block as for any other variable."""
     if variable.qualifiers.storage == "shared":
-        forms = {*state.recalled(ctx, state.SHARED_FORMS), is_block(variable.type)}
+        forms = {*ctx.recalled(state.SHARED_FORMS), is_block(variable.type)}
         ctx.env.set(state.SHARED_FORMS, tuple(sorted(forms)))
     check_per_vertex(ctx, variable)
     layouts.check_variable_layout(ctx, variable)

@@ -7,11 +7,11 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from shaderlens.diagnostics.diagnostic import first_that_applies
-from shaderlens.preprocess.macros import Macro, object_macro
-from shaderlens.target.dialect import DESKTOP_VERSIONS, ES_VERSIONS, Dialect
+from shaderlens.preprocess.macros import Macro, predefined
+from shaderlens.target.dialect import DESKTOP_VERSIONS, ES_VERSIONS, Dialect, dialect_of
 from shaderlens.target.extensions import available_extensions
 from shaderlens.target.feature import Feature
-from shaderlens.target.options import Options
+from shaderlens.target.options import TARGETS, Options
 from shaderlens.target.stage import RAY_STAGES, Stage
 
 _COMMENT = r"//.*|/\*(?s:.*?)(?:\*/|\Z)"
@@ -115,7 +115,17 @@ def predefined_macros(dialect: Dialect, defines: tuple[str, ...]) -> dict[str, M
         values["VULKAN"] = "100"
     elif "source" not in dialect.target.apis:
         values["GL_SPIRV"] = "100"
-    for define in defines:
-        name, equals, value = define.partition("=")
-        values[name] = value if equals else "1"
-    return {name: object_macro(name, value) for name, value in values.items()}
+    return predefined(values, defines)
+
+
+def dialect_for(text: str, options: Options) -> Dialect:
+    declared, target = version_of(text, options), options.target or TARGETS["opengl"]
+    return dialect_of(declared.number, declared.profile, options.stage, target, frozenset())
+
+
+def vulkan_dialect(opengl: Dialect) -> Dialect | None:
+    if not Version(opengl.version, opengl.profile).suits_vulkan:
+        return None
+    return dialect_of(
+        opengl.version, opengl.profile, opengl.stage, TARGETS["vulkan1.4"], frozenset()
+    )

@@ -23,12 +23,12 @@ def check_per_vertex(ctx: Context, variable: Variable) -> None:
         reason = f"type must be an array: {name}"
         ctx.error(Code.ARRAY_SIZE, variable, variable.qualifiers.storage, reason)
     elif variable.type.length:
-        state.remember(ctx, _SIZED_ARRAYS, variable)
+        ctx.remember(_SIZED_ARRAYS, variable)
         _check_vertex_count(ctx, variable, variable)
 
 
 def check_vertex_counts(ctx: Context, storage: str, at: Located) -> None:
-    for array in state.recalled(ctx, _SIZED_ARRAYS):
+    for array in ctx.recalled(_SIZED_ARRAYS):
         if array.qualifiers.storage == storage:
             _check_vertex_count(ctx, array, at)
 

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
+from shaderlens.check.context import DIALECT, REQUESTED, Part
 from shaderlens.languages.glsl import state
-from shaderlens.languages.glsl.link import Linker, Part
 from shaderlens.model import nodes
 from shaderlens.model.program import HEAPS, INDEXED_BY_VARIABLE, Program, is_per_vertex, link_name
-from shaderlens.model.symbols import Variable
+from shaderlens.model.symbols import Signature, Variable
 from shaderlens.model.types import Array, Struct, Type, is_unsized, with_base
 from shaderlens.target.dialect import Dialect
 
@@ -21,13 +21,14 @@ _DYNAMIC_DRAW_BUFFERS = 8
 
 
 def assemble(
-    parts: list[Part], linker: Linker, dialect: Dialect, entry: str, values: Mapping[str, Any]
+    parts: list[Part],
+    values: Mapping[str, Any],
+    functions: dict[Signature, tuple[int, nodes.Definition]],
+    entry_name: str,
+    entry: Signature,
 ) -> Program:
     items = [(base, item) for base, checked in parts for item in checked.items]
-    definitions, reached = linker.definitions(), {*linker.reached(), linker.entry}
-    functions = {
-        signature: found[:2] for signature, found in definitions.items() if signature in reached
-    }
+    dialect: Dialect = values[DIALECT]
     modes = state.modes_of(values)
     variables, lengths = _survey(items)
     aliases = _unify(variables, lengths)
@@ -44,13 +45,13 @@ def assemble(
             variables[key] = variable.redeclared(type, variable.qualifiers)
     return Program(
         dialect,
+        entry_name,
         entry,
-        linker.entry,
         items,
         variables,
         functions,
         modes,
-        values.get(state.REQUESTED, ()),
+        values.get(REQUESTED, ()),
         aliases,
         lengths,
     )

@@ -1,0 +1,3 @@
+#include "../binding.h"
+
+BIND_GRAMMAR(hlsl)

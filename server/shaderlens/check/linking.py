@@ -1,0 +1,118 @@
+"""What can be judged only from the whole shader, in any language."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+from typing import Any
+
+from shaderlens.check.context import DIALECT, Checked, Part
+from shaderlens.diagnostics.codes import Code
+from shaderlens.diagnostics.diagnostic import Problem, Severity
+from shaderlens.model.nodes import Definition
+from shaderlens.model.program import Program
+from shaderlens.model.symbols import Signature
+from shaderlens.source.text import Located
+from shaderlens.target.dialect import Dialect
+from shaderlens.target.options import Options
+from shaderlens.target.stage import Stage
+
+
+class Linker(ABC):
+    links_files = False
+    """Whether several files can make one stage, and must agree between stages."""
+
+    def __init__(self, parts: list[Part], values: Mapping[str, Any], options: Options) -> None:
+        self._parts = parts
+        self._values = values
+        self._options = options
+        self._dialect: Dialect = values[DIALECT]
+
+    @property
+    def stage(self) -> Stage | None:
+        return self._dialect.stage
+
+    @abstractmethod
+    def problems(self, lack: Severity | None) -> Iterator[Problem]:
+        """`lack` is how bad it is to lack what another file of the stage could supply."""
+
+    def layout_problems(self) -> Iterator[Problem]:
+        """Those that need the whole file, but no other file."""
+        yield from ()
+
+    def entry_problems(self) -> Iterator[Problem]:
+        """Those that matter only when the shader is compiled."""
+        yield from ()
+
+    @abstractmethod
+    def program(self) -> Program:
+        """For a shader with no errors. Raises `ProblemError` for what cannot be compiled."""
+
+    def listing(self) -> Program:
+        """As much of the program as there is, whatever is wrong with it."""
+        return self.program()
+
+    @cached_property
+    def definitions(self) -> dict[Signature, tuple[int, Definition]]:
+        """Each with the offset that its ranges count from."""
+        found = [(base, item) for base, checked in self._parts for item in checked.items]
+        if instances := [each for _, checked in self._parts for each in checked.instances]:
+            bases = {each: base for base, checked in self._parts for each in checked.templates}
+            found += [(bases[template], definition) for template, definition in instances]
+        return {
+            item.function.signature: (base, item)
+            for base, item in found
+            if isinstance(item, Definition)
+        }
+
+    def reached(self, *roots: Signature) -> dict[Signature, tuple[int, Located]]:
+        """What these functions or a global's initializer lead to, with a call of each."""
+        found: dict[Signature, tuple[int, Located]] = {}
+        pending: list[tuple[int, Checked | Definition]] = [
+            part for part in self._parts if part[1].calls
+        ]
+        pending += [self.definitions[each] for each in roots if each in self.definitions]
+        while pending:
+            base, caller = pending.pop()
+            for signature, at in caller.calls.items():
+                if signature not in found:
+                    found[signature] = base, at
+                    pending += filter(None, [self.definitions.get(signature)])
+        return found
+
+    def _missing_bodies(self, lack: Severity, *roots: Signature) -> Iterator[Problem]:
+        for signature, (base, at) in self.reached(*roots).items():
+            if signature not in self.definitions:
+                reason = "No function definition (body) found"
+                problem = problem_at(Code.MISSING_BODY, base, at, signature, reason, lack)
+                yield problem._replace(logged=f"{reason}:\n    {signature}")
+
+    def _may_call_ahead(self) -> bool:
+        return any(checked.may_call_ahead for _, checked in self._parts)
+
+    def _recursions(self) -> Iterator[Problem]:
+        finished: set[Signature] = set()
+
+        def visit(caller: Signature, active: set[Signature]) -> Iterator[Problem]:
+            base, definition = self.definitions[caller]
+            active.add(caller)
+            for callee, at in definition.calls.items():
+                if callee in active:
+                    reason = f"Recursion detected: {caller} calling {callee}"
+                    problem = problem_at(Code.RECURSION, base, at, callee, reason)
+                    yield problem._replace(logged=reason.replace(": ", ":\n    "))
+                elif callee in self.definitions and callee not in finished:
+                    yield from list(visit(callee, active))
+            active.remove(caller)
+            finished.add(caller)
+
+        for signature in self.definitions:
+            if signature not in finished:
+                yield from visit(signature, set())
+
+
+def problem_at(
+    code: Code, base: int, at: Located, token: str, reason: str, severity: Severity = "error"
+) -> Problem:
+    return Problem(code, base + at.start, base + at.end, token, reason, severity)

@@ -1,0 +1,109 @@
+"""Which function is the entry point, and of which stage."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from shaderlens.languages.hlsl.functions import is_method
+from shaderlens.model import nodes
+from shaderlens.model.symbols import Variable
+from shaderlens.model.types import Struct
+from shaderlens.target.options import Options
+from shaderlens.target.stage import Stage
+
+PROFILES = {
+    "vs": Stage.VERTEX,
+    "hs": Stage.TESSELLATION_CONTROL,
+    "ds": Stage.TESSELLATION_EVALUATION,
+    "gs": Stage.GEOMETRY,
+    "ps": Stage.FRAGMENT,
+    "cs": Stage.COMPUTE,
+    "as": Stage.TASK,
+    "ms": Stage.MESH,
+}
+_SHADER_KINDS = {
+    **dict(
+        zip(
+            "vertex hull domain geometry pixel compute amplification mesh".split(),
+            PROFILES.values(),
+            strict=True,
+        )
+    ),
+    "raygeneration": Stage.RAY_GENERATION,
+    "intersection": Stage.INTERSECTION,
+    "anyhit": Stage.ANY_HIT,
+    "closesthit": Stage.CLOSEST_HIT,
+    "miss": Stage.MISS,
+    "callable": Stage.CALLABLE,
+}
+# The first whose attributes a function has is its stage.
+_BY_ATTRIBUTES = {
+    ("numthreads", "outputtopology"): Stage.MESH,
+    ("numthreads",): Stage.COMPUTE,
+    ("maxvertexcount",): Stage.GEOMETRY,
+    ("patchconstantfunc",): Stage.TESSELLATION_CONTROL,
+    ("domain",): Stage.TESSELLATION_EVALUATION,
+    ("earlydepthstencil",): Stage.FRAGMENT,
+}
+_BY_SEMANTIC = {
+    "out": {
+        "SV_TARGET": Stage.FRAGMENT,
+        "SV_DEPTH": Stage.FRAGMENT,
+        "SV_POSITION": Stage.VERTEX,
+        "POSITION": Stage.VERTEX,
+        "COLOR": Stage.FRAGMENT,
+    },
+    "in": {"SV_VERTEXID": Stage.VERTEX, "SV_POSITION": Stage.FRAGMENT},
+}
+
+
+def split_semantic(semantic: str) -> tuple[str, int]:
+    """In upper case, with its index."""
+    name = semantic.upper().rstrip("0123456789")
+    return name, int(semantic[len(name) :][:9] or 0)
+
+
+def _semantics(variable: Variable) -> Iterator[str]:
+    if "semantic" in variable.qualifiers.layout:
+        yield split_semantic(variable.qualifiers.layout["semantic"])[0]
+    for member in variable.type.base.members if isinstance(variable.type.base, Struct) else ():
+        yield from _semantics(member)
+
+
+def stage_of(definition: nodes.Definition) -> Stage | None:
+    attributes = definition.attributes
+    if kind := attributes.get("shader"):
+        return _SHADER_KINDS.get(kind[0])
+    for names, stage in _BY_ATTRIBUTES.items():
+        if all(name in attributes for name in names):
+            calls = (
+                each.function.name for each in definition.walk() if isinstance(each, nodes.Call)
+            )
+            return Stage.TASK if stage is Stage.COMPUTE and "DispatchMesh" in calls else stage
+    for direction, stages in _BY_SEMANTIC.items():
+        variables = [each for each in definition.parameters if direction in each.qualifiers.flags]
+        variables += filter(None, [(direction == "out" and definition.result) or None])
+        found = {name for each in variables for name in _semantics(each)}
+        if stage_found := next((stages[name] for name in stages if name in found), None):
+            return stage_found
+    return None
+
+
+def candidates(definitions: Sequence[nodes.Definition], options: Options) -> list[nodes.Definition]:
+    """The functions with the name that was asked for or, failing `main`, all that look the part."""
+    plain = [
+        each
+        for each in definitions
+        if "<" not in each.function.name and not is_method(each.function)
+    ]
+    named = [each for each in plain if each.function.name == options.entry]
+    if named or options.entry != "main" or options.is_strict:
+        return named[-1:]
+    called = {signature for each in definitions for signature in each.calls}
+    return [
+        each
+        for each in plain
+        if each.function.signature not in called
+        and (stage := stage_of(each))
+        and options.stage in (None, stage)
+    ]

@@ -1,0 +1,72 @@
+"""What can be judged only from the whole shader, and the way to its program."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import cached_property
+
+from shaderlens.check.linking import Linker, problem_at
+from shaderlens.diagnostics.codes import Code
+from shaderlens.diagnostics.diagnostic import Problem, ProblemError, Severity
+from shaderlens.languages.hlsl import entry
+from shaderlens.model import nodes
+from shaderlens.model.program import Program
+from shaderlens.target.dialect import Dialect, dialect_of
+from shaderlens.target.stage import Stage
+
+
+class HlslLinker(Linker):
+    @cached_property
+    def _candidates(self) -> list[nodes.Definition]:
+        return entry.candidates([each for _, each in self.definitions.values()], self._options)
+
+    @property
+    def _entry(self) -> nodes.Definition | None:
+        return self._candidates[0] if len(self._candidates) == 1 else None
+
+    @property
+    def stage(self) -> Stage | None:
+        return self._dialect.stage or (entry.stage_of(self._entry) if self._entry else None)
+
+    def problems(self, lack: Severity | None) -> Iterator[Problem]:
+        if self._may_call_ahead():
+            yield from self._recursions()
+
+    def entry_problems(self) -> Iterator[Problem]:
+        if self._entry is None:
+            names = ", ".join(each.function.name for each in self._candidates)
+            reason = (
+                f"several functions could be the entry point; choose one of {names}"
+                if names
+                else "Missing entry point: there is no such function"
+            )
+            yield Problem(Code.ENTRY_POINT, 0, 1, self._options.entry, reason)
+        elif self.stage is None:
+            base, _ = self.definitions[self._entry.function.signature]
+            reason = "its attributes and semantics do not say its stage; give a stage or a profile"
+            yield problem_at(Code.ENTRY_POINT, base, self._entry, self._entry.function.name, reason)
+
+    def program(self) -> Program:
+        from shaderlens.languages.hlsl.lower.program import lowered  # Checking does not need it.
+
+        for problem in self.entry_problems():
+            raise ProblemError(*problem[:5])
+        return lowered(self._parts, self.definitions, self._staged(), self._options, self._entry)
+
+    def listing(self) -> Program:
+        from shaderlens.languages.hlsl.lower.program import lowered
+
+        return lowered(
+            self._parts,
+            self.definitions,
+            self._staged(),
+            self._options,
+            self._entry if self.stage else None,
+            is_listing=True,
+        )
+
+    def _staged(self) -> Dialect:
+        dialect = self._dialect
+        return dialect_of(
+            dialect.version, dialect.profile, self.stage, dialect.target, dialect.extensions
+        )

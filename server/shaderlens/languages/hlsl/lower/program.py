@@ -1,0 +1,115 @@
+"""A checked shader as a program."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from functools import partial
+from operator import itemgetter
+from typing import Any
+
+from shaderlens.check.context import Part
+from shaderlens.diagnostics.diagnostic import ProblemError
+from shaderlens.languages.hlsl.lower import access, conversions, intrinsics, operators, statements
+from shaderlens.languages.hlsl.lower.functions import define, lowered_function
+from shaderlens.languages.hlsl.lower.globals import declare_global
+from shaderlens.languages.hlsl.lower.state import Lowering
+from shaderlens.languages.hlsl.lower.survey import Uses
+from shaderlens.languages.hlsl.lower.wrapper import wrapper
+from shaderlens.languages.hlsl.symbols import Cast, Cells, Compound, Element
+from shaderlens.model import nodes
+from shaderlens.model.nodes import Expression
+from shaderlens.model.program import Program
+from shaderlens.model.symbols import Signature
+from shaderlens.target.dialect import Dialect
+from shaderlens.target.options import Options
+from shaderlens.target.stage import Stage
+
+_STAGES = (
+    Stage.VERTEX,
+    Stage.TESSELLATION_CONTROL,
+    Stage.TESSELLATION_EVALUATION,
+    Stage.GEOMETRY,
+    Stage.FRAGMENT,
+    Stage.COMPUTE,
+)
+
+
+def _string(_: Lowering, node: nodes.Literal) -> Expression:
+    return node
+
+
+_RULES: dict[type, Callable[[Lowering, Any], Any]] = {
+    nodes.Literal: _string,
+    nodes.Reference: access.reference,
+    **dict.fromkeys((nodes.Field, nodes.Index, nodes.Swizzle, Cells, Element), access.part),
+    **dict.fromkeys((nodes.Convert, Cast), conversions.convert),
+    nodes.Construct: conversions.construct,
+    nodes.Unary: operators.unary,
+    nodes.Increment: operators.increment,
+    nodes.Binary: operators.binary,
+    nodes.Assign: operators.assign,
+    Compound: operators.compound,
+    nodes.Conditional: operators.conditional,
+    nodes.Comma: operators.comma,
+    nodes.Call: intrinsics.call,
+    **dict.fromkeys((nodes.Block, nodes.Declarations), statements.block),
+    nodes.Declare: statements.declare,
+    nodes.If: statements.branch,
+    nodes.Loop: statements.loop,
+    nodes.Switch: statements.switch,
+    **dict.fromkeys((nodes.Jump, nodes.Label), statements.jump),
+}
+
+
+def lowered(
+    parts: list[Part],
+    definitions: Mapping[Signature, tuple[int, nodes.Definition]],
+    dialect: Dialect,
+    options: Options,
+    entry: nodes.Definition | None,
+    is_listing: bool = False,
+) -> Program:
+    """A listing has every function, and needs no entry point."""
+    uses = Uses(each for _, each in definitions.values())
+    if uses.legacy:
+        dialect = dialect.with_extensions(dialect.extensions | {"legacy-samplers"})
+    low = Lowering(definitions, dialect, options, _RULES, uses, is_listing)
+    attempt = partial(suppress, *[ProblemError] * is_listing)
+    if entry and dialect.stage and dialect.stage not in _STAGES and not is_listing:
+        low.base, low.at = definitions[entry.function.signature][0], entry
+        low.refuse(f"a {dialect.stage.label} shader from HLSL")
+    for low.base, checked in parts:
+        groups = (each for each in checked.items if isinstance(each, nodes.Declarations))
+        for declaration in (each for group in groups for each in group.statements):
+            with attempt():
+                assert isinstance(declaration, nodes.Declare)
+                declare_global(low, declaration)
+    for signature, (_, definition) in definitions.items() if is_listing else ():
+        if "<?" not in signature:
+            lowered_function(low, definition.function)
+    made: list[tuple[int, nodes.Definition]] = []
+    with attempt():
+        made += [(definitions[entry.function.signature][0], wrapper(low, entry))] if entry else []
+    done: set[Signature] = set()
+    while waiting := [each for each in low.functions if each not in done and each in definitions]:
+        done.update(waiting)
+        for signature in waiting:
+            with attempt():
+                made.append((definitions[signature][0], define(low, signature)))
+    name = entry.function.name if entry else options.entry
+    functions = {each.function.signature: (base, each) for base, each in made}
+    items = sorted([*low.items, *made], key=itemgetter(0)) if is_listing else [*low.items, *made]
+    bare = dialect.with_extensions(frozenset())
+    return Program(
+        bare,
+        options.entry_name or name,
+        f"{name}()",
+        items,
+        low.variables,
+        functions,
+        low.modes,
+        low.extensions,
+        {},
+        {},
+    )

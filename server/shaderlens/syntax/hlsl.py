@@ -1,0 +1,232 @@
+"""Cutting and reading HLSL."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from typing import Any
+
+from tree_sitter import Node
+
+from shaderlens.syntax import _hlsl, nodes
+from shaderlens.syntax import hlsl_nodes as hlsl
+from shaderlens.syntax.grammar import Grammar
+from shaderlens.syntax.reader import Reader
+
+_BEFORE_FUNCTION = re.compile(
+    r"""[;}][ \t]*+\n (?= \s*+ (?: \[ [^;{}\]]*+ \]++ \s*+ )*+
+    (?: (?!(?:if|for|while|switch)\b) [\w:]++ \s*+ (?:<[^;{}()<>]*+>\s*+)?+ ){2,}
+    \( [^{};]*? \) \s*+ (?: :\s*+\w++\s*+ )?+ \{ )""",
+    re.VERBOSE,
+)
+_BRACE = re.compile("[{}]")
+_HOLDS_FUNCTIONS = re.compile(
+    r"\b(?:struct|class|interface|namespace|cbuffer)\b[^;()]*+(?:\([^)]*+\)\s*+)?$"
+)
+_ENDS_AT_BRACE = re.compile(
+    r"""\b(?:[ct]buffer|namespace|technique\d*|fxgroup)\b
+    | \) \s*+ (?:const\s*+)?+ (?: :\s*+\w++\s*+ )?+ \{?$""",
+    re.VERBOSE,
+)
+_REGISTER = re.compile(r"\bregister\s*+\([^()]*+\)(?=\s*+\{?$)")
+_ANNOTATION_END = re.compile(r";\s*+>")
+
+
+class _Cutting:
+    def section_end(self, text: str, start: int) -> int:
+        """A method, or a function in a namespace, stays with what it is in."""
+        depth, scanned, head, holds_functions = 0, start, start, False
+        for cut in _BEFORE_FUNCTION.finditer(text, start):
+            for brace in _BRACE.finditer(text, scanned, cut.end()):
+                if brace[0] == "{" and not depth:
+                    holds_functions = bool(_HOLDS_FUNCTIONS.search(text, head, brace.start()))
+                depth, head = max(depth + (1 if brace[0] == "{" else -1), 0), brace.end()
+            scanned = cut.end()
+            if not (depth and holds_functions):
+                return scanned
+        return len(text)
+
+    def is_complete(self, section: str, start: int, end: int, body: int | None) -> bool:
+        if body is not None:
+            return bool(_ENDS_AT_BRACE.search(_REGISTER.sub("", section[start:body])))
+        is_open = section.count("<", start, end) > section.count(">", start, end)
+        return not (
+            is_open
+            and "{" not in section[start:end].partition("<")[0]
+            and _ANNOTATION_END.search(section, end - 1)
+        )
+
+
+class _Reader(Reader):
+    bases = enumerators = Reader._parts
+
+    def _by_rule(self, node: Node) -> defaultdict[str, list[Any]]:
+        parts: defaultdict[str, list[Any]] = defaultdict(list)
+        for child in node.named_children:
+            parts[child.type].append(self.read(child))
+        return parts
+
+    def _field(self, node: Node, name: str) -> Any:
+        return self._optional(node.child_by_field_name(name))
+
+    def _token(self, node: Node) -> nodes.Word:
+        """The text that was parsed may have another operator in its place."""
+        word = self.identifier(node)
+        word.text = word.text or node.type
+        return word
+
+    def _ignored(self, node: Node) -> nodes.Empty:
+        return nodes.Empty(self._at(node))
+
+    technique = annotations = state = state_block = _ignored
+
+    # Names and expressions
+
+    def template(self, node: Node) -> hlsl.Name:
+        word, *arguments = self._parts(node)
+        name = hlsl.Name((word.start, word.end), word.text)
+        name.arguments = arguments
+        return name
+
+    def scoped_name(self, node: Node) -> hlsl.Name:
+        *scope, last = self._parts(node)
+        name = last if isinstance(last, hlsl.Name) else hlsl.Name((last.start, last.end), last.text)
+        name.scope, name.is_rooted = (scope[0], False) if scope else (None, True)
+        return name
+
+    def operator_name(self, node: Node) -> nodes.Word:
+        return nodes.Word(self._at(node), "".join(child.type for child in node.children))
+
+    def character(self, node: Node) -> hlsl.Character:
+        return hlsl.Character(self._at(node), self.identifier(node).text)
+
+    def member_expression(self, node: Node) -> nodes.Member:
+        return nodes.Member(self._at(node), *self._parts(node))
+
+    def cast_expression(self, node: Node) -> hlsl.Cast:
+        return hlsl.Cast(self._at(node), *self._parts(node))
+
+    def sizeof_expression(self, node: Node) -> hlsl.SizeOf:
+        return hlsl.SizeOf(self._at(node), *self._parts(node))
+
+    # Qualifiers
+
+    def qualifiers(self, node: Node) -> list[Any]:
+        parts = self._parts(node)
+        return [word for part in parts for word in (part if isinstance(part, list) else [part])]
+
+    def attributes(self, node: Node) -> list[hlsl.Attribute]:
+        return [_attribute(each) for each in self._parts(node)]
+
+    def layout(self, node: Node) -> Any:
+        return [
+            hlsl.Attribute((name.start, name.end), f"layout::{name.text}", [value] if value else [])
+            for name, value in self._parts(node)
+        ]
+
+    def binding(self, node: Node) -> Any:
+        first, *arguments = self._parts(node)
+        is_named = node.named_children[0].type == "identifier"
+        return (
+            hlsl.Attribute((first.start, first.end), first.text, arguments) if is_named else first
+        )
+
+    # Types
+
+    def type(self, node: Node) -> hlsl.TypeName:
+        base, *qualifiers = self._parts(node)
+        result = hlsl.TypeName(self._at(node), base)
+        result.qualifiers = qualifiers
+        return result
+
+    def _typed(self, node: Node) -> tuple[hlsl.TypeName, list[Any]]:
+        qualifiers, (type_name, *rest) = self._qualified(node)
+        type_name.qualifiers = qualifiers + type_name.qualifiers
+        return type_name, rest
+
+    def type_name(self, node: Node) -> hlsl.TypeName:
+        result, sizes = self._typed(node)
+        result.sizes = sizes
+        return result
+
+    def struct(self, node: Node) -> hlsl.Record:
+        tokens = [child for child in node.children if not child.is_named]
+        record, parts = hlsl.Record(self._at(node), self._token(tokens[0])), self._by_rule(node)
+        record.name = next(iter(parts["identifier"] + parts["template"]), None)
+        record.members = next(iter(parts["members"] + parts["enumerators"]), None)
+        record.bases = next(iter(parts["bases"]), ())
+        record.attributes = [*next(iter(parts["qualifiers"]), ()), *parts["binding"]]
+        record.is_scoped = len(tokens) > 1
+        return record
+
+    enum = namespace = buffer_declaration = struct
+
+    def enumerator(self, node: Node) -> hlsl.Declarator:
+        name, *value = self._parts(node)
+        return hlsl.Declarator(self._at(node), name, [], value[0] if value else None)
+
+    # Declarations
+
+    def variable_declaration(self, node: Node) -> Any:
+        return hlsl.Variables(self._at(node), *self._typed(node))
+
+    parameter = condition_declaration = variable_declaration
+
+    def type_declaration(self, node: Node) -> hlsl.Variables:
+        return hlsl.Variables(self._at(node), hlsl.TypeName(self._at(node), *self._parts(node)), [])
+
+    def typedef(self, node: Node) -> hlsl.Typedef:
+        return hlsl.Typedef(self._at(node), *self._typed(node))
+
+    def using_declaration(self, node: Node) -> hlsl.Typedef | hlsl.Using:
+        at, (name, *aliased) = self._at(node), self._parts(node)
+        if aliased:
+            return hlsl.Typedef(at, aliased[0], [hlsl.Declarator(at, name, [], None)])
+        return hlsl.Using(at, name, node.children[1].type == "namespace")
+
+    def declarator(self, node: Node) -> hlsl.Declarator:
+        name, *rest = node.named_children
+        result = hlsl.Declarator(self._at(node), self.read(name), [], self._field(node, "value"))
+        if rest:
+            result.sizes = [self.read(each) for each in rest if each.type == "array_size"]
+            result.bindings = [self.read(each) for each in rest if each.type == "binding"]
+        return result
+
+    def prototype(self, node: Node) -> hlsl.Function:
+        result, rest = self._typed(node)
+        if isinstance(rest[0], list):
+            rest.insert(0, nodes.Word((result.start, result.end), "operator"))
+        name, parameters, *rest = rest
+        function = hlsl.Function(self._at(node), result, name, parameters)
+        function.bindings = [each for each in rest if type(each) is not nodes.Word]
+        function.is_const = len(function.bindings) < len(rest)
+        return function
+
+    function_declaration = Reader.parenthesized_expression
+
+    def function_definition(self, node: Node) -> Any:
+        function, function.body = self._parts(node)
+        function.end = function.body.end
+        return function
+
+    def template_declaration(self, node: Node) -> hlsl.Generic:
+        *parameters, item = self._parts(node)
+        return hlsl.Generic(self._at(node), parameters, item)
+
+    def template_parameter(self, node: Node) -> hlsl.TemplateParameter:
+        kind, last = node.children[0], node.children[-1]
+        default = self.read(last) if any(each.type == "=" for each in node.children) else None
+        return hlsl.TemplateParameter(
+            self._at(node), self._token(kind), self._field(node, "name"), default
+        )
+
+
+def _attribute(node: nodes.Node) -> hlsl.Attribute:
+    """An expression that is no name gives an attribute with no text."""
+    name, arguments = (node.callee, node.arguments) if isinstance(node, nodes.Call) else (node, [])
+    scope = name.scope if isinstance(name, hlsl.Name) else None
+    text = "::".join(each.text for each in (scope, name) if isinstance(each, nodes.Word))
+    return hlsl.Attribute((name.start, name.end), text, arguments)
+
+
+GRAMMAR = Grammar(_hlsl.language(), _Reader, _Cutting())

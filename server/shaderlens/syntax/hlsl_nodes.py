@@ -1,0 +1,121 @@
+"""The syntax that only HLSL has."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from shaderlens.syntax import nodes
+from shaderlens.syntax.nodes import ArraySize, Node, Range, Word
+
+
+class Character(Word):
+    pass
+
+
+class Name(Word):
+    """`A::b`, `::b` or `b<1>`. Its text and range are those of the last identifier."""
+
+    scope: Word | None = None
+    is_rooted = False
+    arguments: list[Node] | None = None
+
+
+class Attribute(Word):
+    """What stands in `[…]`, or after a `:` in a declaration. Its text may hold a `::`."""
+
+    def __init__(self, at: Range, text: str, arguments: Sequence[Node] = ()) -> None:
+        super().__init__(at, text)
+        self.arguments = arguments
+
+
+class TypeName(Node):
+    qualifiers: Sequence[Word] = ()
+    sizes: Sequence[ArraySize] = ()
+
+    def __init__(self, at: Range, base: Word | Record) -> None:
+        self.start, self.end = at
+        self.base = base
+
+
+class Cast(Node):
+    def __init__(self, at: Range, type: TypeName, operand: Node) -> None:
+        self.start, self.end = at
+        self.type = type
+        self.operand = operand
+
+
+class SizeOf(Node):
+    def __init__(self, at: Range, operand: Node) -> None:
+        self.start, self.end = at
+        self.operand = operand
+
+
+class Declarator(nodes.Declarator):
+    bindings: Sequence[Node] = ()
+    """An `Attribute` for a semantic or register, or the width of a bit-field."""
+
+
+class Variables(Node):
+    """Also a parameter, a group of members, or a type with no declarator."""
+
+    def __init__(self, at: Range, type: TypeName, declarators: list[Declarator]) -> None:
+        self.start, self.end = at
+        self.type = type
+        self.declarators = declarators
+
+
+class Typedef(Variables):
+    pass
+
+
+class Using(Node):
+    def __init__(self, at: Range, name: Word, is_namespace: bool) -> None:
+        self.start, self.end = at
+        self.name = name
+        self.is_namespace = is_namespace
+
+
+class Record(Node):
+    """A `struct`, `class`, `interface`, `enum`, `cbuffer`, `tbuffer` or `namespace`."""
+
+    name: Word | None = None
+    members: list[Node] | None = None
+    """None if it only names the type."""
+    bases: Sequence[Word] = ()
+    attributes: Sequence[Word] = ()
+    """Also a buffer's qualifiers and register."""
+    is_scoped = False
+
+    def __init__(self, at: Range, keyword: Word) -> None:
+        self.start, self.end = at
+        self.keyword = keyword
+
+
+class Function(Node):
+    body: nodes.Compound | None = None
+    bindings: Sequence[Node] = ()
+    is_const = False
+
+    def __init__(
+        self, at: Range, result: TypeName, name: Word, parameters: list[Variables]
+    ) -> None:
+        self.start, self.end = at
+        self.result = result
+        self.name = name
+        self.parameters = parameters
+
+
+class TemplateParameter(Node):
+    def __init__(self, at: Range, kind: Word, name: Word | None, default: Node | None) -> None:
+        self.start, self.end = at
+        self.kind = kind
+        """`typename`, `class` or the type of a constant."""
+        self.name = name
+        self.default = default
+
+
+class Generic(Node):
+    def __init__(self, at: Range, parameters: list[TemplateParameter], item: Node) -> None:
+        self.start, self.end = at
+        self.parameters = parameters
+        self.item = item
