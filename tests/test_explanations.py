@@ -6,7 +6,7 @@ from shaderlens.cli.main import main
 from shaderlens.diagnostics.codes import Code
 from shaderlens.diagnostics.explanations import explanations
 
-EXAMPLES = {code: each.example for code, each in explanations().items() if each.example}
+EXAMPLES = {code: each for code, each in explanations().items() if each.example}
 
 
 def test_every_code_is_explained():
@@ -15,8 +15,9 @@ def test_every_code_is_explained():
 
 @pytest.mark.parametrize("code", EXAMPLES)
 def test_an_example_gives_its_code_and_no_other(code):
-    text = f"#version 450\n{EXAMPLES[code]}\nvoid main() {{}}"
-    assert {each.code for each in analyze(text).diagnostics} == {code}
+    language = EXAMPLES[code].language
+    text = "#version 450\n" * (language == "glsl") + EXAMPLES[code].example + "\nvoid main() {}"
+    assert {each.code for each in analyze(text, language=language).diagnostics} == {code}
 
 
 def test_the_page_is_current(capsys):

@@ -5,12 +5,12 @@ import pytest
 
 from rigs.tools import ROOT, program
 
-GRAMMAR = ROOT / "grammar" / "glsl"
+GRAMMARS = ROOT / "grammar"
 
 
-@pytest.fixture
-def copy(tmp_path):
-    return shutil.copytree(GRAMMAR, tmp_path / "glsl")
+@pytest.fixture(params=["glsl", "hlsl"])
+def copy(request, tmp_path):
+    return shutil.copytree(GRAMMARS, tmp_path / "grammar") / request.param
 
 
 def test_the_corpus(copy, tmp_path, monkeypatch):
@@ -27,5 +27,7 @@ def test_the_committed_parser_is_not_stale(copy):
         [program("tree-sitter"), "generate", "--js-runtime", "native"], cwd=copy, check=True
     )
     for name in ("parser.c", "grammar.json", "node-types.json"):
-        is_current = (copy / "src" / name).read_text() == (GRAMMAR / "src" / name).read_text()
-        assert is_current, "run `tree-sitter generate --js-runtime native` in grammar/glsl"
+        is_current = (copy / "src" / name).read_text() == (
+            GRAMMARS / copy.name / "src" / name
+        ).read_text()
+        assert is_current, f"run `tree-sitter generate --js-runtime native` in grammar/{copy.name}"

@@ -229,6 +229,10 @@ module.exports = grammar({
       seq('sizeof', '(', choice(prec.dynamic(1, $.type_name), $._expression), ')'),
 
     ...rules,
+    if_statement: ($) =>
+      prec.right(
+        seq('if', '(', $._condition, ')', $._statement, optional(seq('else', $._statement))),
+      ),
 
     // A callee has no parentheses, so that `(a)(b)` is a cast.
     call_expression: ($) =>

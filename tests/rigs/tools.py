@@ -26,10 +26,10 @@ def filtered(name, data, *options):
     return subprocess.run(command, input=data, capture_output=True, check=True).stdout
 
 
-def glslang_spirv(text, stage):
+def glslang_spirv(text, stage, *flags):
     with tempfile.TemporaryDirectory() as folder:
         output = Path(folder, "out.spv")
-        command = [program("glslang"), "-V", "--stdin", "-S", stage, "-o", output]
+        command = [program("glslang"), "-V", "--stdin", "-S", stage, "-o", output, *flags]
         done = subprocess.run(command, input=text, capture_output=True, text=True)
         assert done.returncode == 0, done.stdout + done.stderr
         return output.read_bytes()

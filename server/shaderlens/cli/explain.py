@@ -23,15 +23,16 @@ def run(arguments: Namespace) -> int:
         else [
             "# Diagnostics",
             "This page is the output of `shaderlens explain`. Each example is a part of"
-            " a fragment shader of\nversion 450.",
+            " a GLSL fragment shader\nof version 450, unless it says otherwise.",
         ]
     )
-    for code, (text, example) in known.items():
+    for code, explanation in known.items():
+        text, example = explanation
         if wanted in (None, code):
             sections += [
                 f"## {code}",
                 fill(text, _WIDTH),
-                *([f"```glsl\n{example}\n```"] if example else []),
+                *([f"```{explanation.language}\n{example}\n```"] if example else []),
             ]
     print("\n\n".join(sections))
     return CLEAN

@@ -1,4 +1,4 @@
-"""What each code means. An example is a part of a fragment shader of version 450."""
+"""What each code means. An example is a part of a GLSL 450 fragment shader, or says `// HLSL`."""
 
 from __future__ import annotations
 
@@ -11,6 +11,10 @@ from shaderlens.diagnostics.codes import Code
 class Explanation(NamedTuple):
     text: str
     example: str
+
+    @property
+    def language(self) -> str:
+        return "hlsl" if self.example.startswith("// HLSL") else "glsl"
 
 
 def explanations() -> dict[Code, Explanation]:

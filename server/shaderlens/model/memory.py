@@ -64,7 +64,9 @@ def _alignment_at(offset: int, type: Type, own: Extent, rules: Rules) -> int:
         return own.alignment
     width = own.size // type.size
     start = round_up(offset, width)
-    return width if start % 16 + own.size <= 16 else 16
+    if start % 16 + own.size <= 16:
+        return width
+    return 16 if rules.packing == "cbuffer" else max(own.alignment, 16)
 
 
 def _of_struct(type: Struct, rules: Rules) -> Extent:

@@ -34,6 +34,8 @@ class Instance:
         self.is_emitted = False
         self.results: dict[int | None, list[Place | None]] = {}
         """The resources that it leaves in each `out` parameter and, under None, returns."""
+        self.indices: dict[tuple[int | None, int, int], Id] = {}
+        """The variables in which it leaves those indices of its results that vary."""
 
 
 class Builder:

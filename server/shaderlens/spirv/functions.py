@@ -11,14 +11,29 @@ from collections.abc import Callable
 from shaderlens.model import nodes
 from shaderlens.model.nodes import Call
 from shaderlens.model.symbols import Signature, Variable
-from shaderlens.model.types import UINT_TYPE, VOID, Array, Pointer, Type, holds_data, is_query
+from shaderlens.model.types import (
+    UINT_TYPE,
+    VOID,
+    Array,
+    Opaque,
+    Pointer,
+    Type,
+    holds_data,
+    is_query,
+)
 from shaderlens.spirv.builder import Builder, Instance
 from shaderlens.spirv.conversions import converted_to
 from shaderlens.spirv.decorations import relax
 from shaderlens.spirv.module import Enum, Id, Instruction
 from shaderlens.spirv.place import Held, Place
 from shaderlens.spirv.places import load, store, target_of
-from shaderlens.spirv.resources import give_back, put_resources, resources_in, resources_of
+from shaderlens.spirv.resources import (
+    give_back,
+    given_back,
+    put_resources,
+    resources_in,
+    resources_of,
+)
 from shaderlens.spirv.statements import leave
 from shaderlens.spirv.types import BY_POINTER
 
@@ -75,10 +90,12 @@ def call(b: Builder, node: Call) -> Id:
         precision=node.precision,
     )
     if function.result.has_opaque:
-        b.carried[result] = instance.results[None]
+        returned = b.carried[result] = given_back(b, instance, None)
+        if isinstance(function.result, Opaque) and returned[0]:
+            result = load(b, returned[0])
     for position, (place, copy) in copies.items():
         if copy.held:
-            put_resources(b, copy, instance.results[position])
+            put_resources(b, copy, given_back(b, instance, position))
         store(b, place, converted_to(b, load(b, copy), copy.type, node.operands[position].type))
     return result
 

@@ -6,10 +6,10 @@ value holds just the data of its type, and the resources are followed while comp
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from shaderlens.model.types import UINT_TYPE, Struct, Type
-from shaderlens.spirv.builder import Builder
+from shaderlens.spirv.builder import Builder, Instance
 from shaderlens.spirv.module import Id
 from shaderlens.spirv.place import Held, Place
 from shaderlens.spirv.refusal import UnsupportedError
@@ -94,9 +94,42 @@ def put_resources(b: Builder, place: Place, resources: Sequence[Place | None]) -
 
 def give_back(b: Builder, position: int | None, resources: list[Place | None]) -> None:
     """Notes what the current function returns, or leaves in an `out` parameter."""
-    assert b.instance is not None
-    is_fixed = all(
-        index in b.types.integers for each in resources if each for index in each.indices
-    )
-    if not is_fixed or b.instance.results.setdefault(position, resources) != resources:
+    instance = b.instance
+    assert instance is not None
+
+    def leave(key: tuple[int | None, int, int], index: Id) -> Id:
+        if index in b.types.integers:
+            return index
+        if key not in instance.indices:
+            instance.indices[key] = b.global_variable("Private", UINT_TYPE).base
+        b.do("OpStore", instance.indices[key], b.op("OpBitcast", UINT_TYPE, index))
+        return Id(0)
+
+    patterns = _with_indices(position, resources, leave)
+    if instance.results.setdefault(position, patterns) != patterns:
         raise UnsupportedError("a choice between resources at run time")
+
+
+def given_back(b: Builder, instance: Instance, position: int | None) -> list[Place | None]:
+    """Right after the call."""
+    return _with_indices(
+        position,
+        instance.results[position],
+        lambda key, index: index or b.op("OpLoad", UINT_TYPE, instance.indices[key]),
+    )
+
+
+def _with_indices(
+    position: int | None,
+    resources: list[Place | None],
+    change: Callable[[tuple[int | None, int, int], Id], Id],
+) -> list[Place | None]:
+    return [
+        each
+        and each._replace(
+            indices=tuple(
+                change((position, leaf, at), index) for at, index in enumerate(each.indices)
+            )
+        )
+        for leaf, each in enumerate(resources)
+    ]

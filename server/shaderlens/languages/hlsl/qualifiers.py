@@ -11,6 +11,7 @@ from shaderlens.languages.hlsl.context import HlslContext
 from shaderlens.model.types import ERROR, STRING
 from shaderlens.syntax import hlsl_nodes as hlsl
 from shaderlens.syntax import nodes as syntax
+from shaderlens.target.tables import expand_braces
 
 _STORAGE = ("static", "uniform", "extern", "groupshared")
 _IGNORED = ("inline", "export", "shared", "volatile", "snorm", "unorm", "linear", "center")
@@ -18,7 +19,7 @@ _FLAGS = {"inout": ("in", "out"), **dict.fromkeys(_IGNORED, ())}
 _MATRIX_ORDERS = ("row_major", "column_major")
 _REGISTER = re.compile(r"([a-zA-Z])(\d{1,9})?")
 _SPACE = re.compile(r"space(\d{1,9})")
-_PACKED = re.compile(r"c(\d{1,9})")
+_PACKED = re.compile(r"c(\d{0,9})")
 # The layout keys that an attribute's arguments go to.
 _VALUED = {
     "binding": ("binding", "set"),
@@ -34,6 +35,12 @@ _SWITCHES = {
     **{name: name for name in ("push_constant", "combinedImageSampler")},
     **dict.fromkeys(("shader_record_ext", "shader_record_nv"), "record"),
 }
+_FORMATS = {
+    name.replace("_", "").replace("fg", "g").replace("fb", "b"): name
+    for pattern in "{r,rg,rgba}{8,16}{,_snorm,i,ui} {r,rg,rgba}{16f,32f,32i,32ui} r64{i,ui}"
+    " rgb10_a2{,ui} r11f_g11f_b10f unknown".split()
+    for name in expand_braces(pattern)
+} | {"r11fg11fb10f": "r11f_g11f_b10f"}
 _ACCESS = {"nonwritable": "readonly", "nonreadable": "writeonly"}
 PACK_MATRIX = "#pack_matrix"
 
@@ -92,7 +99,11 @@ def _layout_of(
     if name in _SWITCHES:
         return {_SWITCHES[name]: name}
     if name.startswith("format_"):
-        return {"format": name.removeprefix("format_")}
+        name, values = "image_format", (name.removeprefix("format_"),)
+    if name == "image_format" and len(values) == 1 and isinstance(values[0], str):
+        if values[0] not in _FORMATS:
+            ctx.error(Code.LAYOUT, word, word.text, "there is no such image format")
+        return {"format": _FORMATS.get(values[0], "").removeprefix("unknown")}
     if name not in _VALUED:
         if name not in ("post_depth_coverage", "early_and_late_tests"):
             ctx.warn(Code.LAYOUT, word, word.text, "unknown attribute, which is ignored")
@@ -157,7 +168,7 @@ def _packoffset(ctx: HlslContext, binding: hlsl.Attribute) -> dict[str, Any]:
     if not register or component not in [*"xyzwrgba"]:
         ctx.error(Code.LAYOUT, binding, "packoffset", "expected a place such as `c1` or `c1.y`")
         return {}
-    return {"offset": 16 * int(register[1]) + 4 * ("xyzwrgba".index(component) % 4)}
+    return {"offset": 16 * int(register[1] or 0) + 4 * ("xyzwrgba".index(component) % 4)}
 
 
 def obey(ctx: HlslContext, line: syntax.Word) -> None:

@@ -106,6 +106,8 @@ def _initialize(
 ) -> Expression | None:
     type, (storage, _, flags, layout) = variable.type, variable.qualifiers
     is_state = isinstance(type.base, Handle) and type.base.family == "state"
+    if is_state and isinstance(node, syntax.String):
+        variable.initializer = ctx.operand(node)
     if node is None or is_state or isinstance(node, syntax.Empty):
         if node is None and "const" in flags and storage == "local":
             ctx.error(

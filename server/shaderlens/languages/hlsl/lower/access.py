@@ -14,7 +14,7 @@ from shaderlens.languages.hlsl.symbols import Cast, Cells, Element, Record
 from shaderlens.model import nodes
 from shaderlens.model.nodes import Expression
 from shaderlens.model.symbols import Variable
-from shaderlens.model.types import VOID, Struct, Type
+from shaderlens.model.types import STRING, VOID, Struct, Type
 
 WriteBack = list[Expression]
 
@@ -23,6 +23,8 @@ def reference(low: Lowering, node: nodes.Reference) -> Expression:
     source = node.root
     if source.type is HEAP:
         low.refuse("a descriptor heap")
+    if source.initializer and source.initializer.type is STRING:
+        return source.initializer
     result = make.reference(local(low, source))
     is_wrapped = isinstance(result.type, Resource) and isinstance(source.type, Struct)
     return unwrapped(low, result, source.type) if is_wrapped else result

@@ -204,10 +204,10 @@ def atomic(low: Lowering, node: nodes.Call, name: str) -> Expression:
 def _destination(low: Lowering, node: Expression) -> dict[str, Expression]:
     path = access_path(node)
     if isinstance(texel := path[0], Element) and handle_of(texel).family == "image":
-        if handle_of(texel).item.size != 1 and not low.options.is_strict:
-            low.refuse("an atomic operation on a texel of several components")
+        if handle_of(texel).item.size != 1:
+            low.refuse_invalid("an atomic operation on a texel of several components")
         return {"image": low.value(texel.operands[0]), "P": low.value(texel.operands[1])}
     is_shared = node.root and node.root.qualifiers.storage in ("shared", "buffer")
-    if not is_shared and not low.options.is_strict:
-        low.refuse("an atomic operation on what is neither `groupshared` nor in a buffer")
+    if not is_shared:
+        low.refuse_invalid("an atomic operation on what is neither `groupshared` nor in a buffer")
     return {"mem": place(low, node)[0]}

@@ -14,7 +14,7 @@ from shaderlens.languages.hlsl.symbols import Cast, Record
 from shaderlens.model import nodes
 from shaderlens.model.nodes import Expression
 from shaderlens.model.symbols import Variable
-from shaderlens.model.types import MAX_VALUE_SIZE, VOID, Array, Numeric, Struct, Type, parts
+from shaderlens.model.types import MAX_VALUE_SIZE, STRING, VOID, Array, Numeric, Struct, Type, parts
 
 
 def by_parts(
@@ -116,7 +116,7 @@ def _arranged(type: Type, scalars: Iterator[Expression]) -> Expression:
 
 def converted(low: Lowering, value: Expression, source: Type, target: Type) -> Expression:
     wanted = low.types.of(target)
-    if target is VOID or isinstance(target, Handle):
+    if target in (VOID, STRING) or isinstance(target, Handle):
         return value
     if isinstance(source, Handle):
         return converted(low, unwrapped(low, value, source.item), source.item, target)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from operator import itemgetter
 from typing import Any
 
 from shaderlens.languages.hlsl.lower import make
@@ -11,10 +12,21 @@ from shaderlens.languages.hlsl.lower.types import BUFFER_LAYOUT, CONSTANT_LAYOUT
 from shaderlens.languages.hlsl.numbers import Shaped
 from shaderlens.languages.hlsl.objects import Handle
 from shaderlens.model import nodes
+from shaderlens.model.memory import Rules, extent
 from shaderlens.model.nodes import Expression
 from shaderlens.model.program import DEFAULT_BLOCK_MODE, is_loose_uniform
 from shaderlens.model.symbols import Qualifiers, Variable, with_layout
-from shaderlens.model.types import UINT_TYPE, VOID, Array, Opaque, Struct, Type, is_query, with_base
+from shaderlens.model.types import (
+    UINT_TYPE,
+    VOID,
+    Array,
+    Opaque,
+    Struct,
+    Type,
+    is_query,
+    is_unsized,
+    with_base,
+)
 
 GLOBAL_BLOCK = "$Global"
 _NUMBERS = ("binding", "set", "input_attachment_index", "push_constant", "record")
@@ -88,6 +100,7 @@ def _constant_buffer(low: Lowering, source: Variable, type: Struct) -> None:
     for each in type.members:
         require_storable(low, each, order)
     struct = Struct(type.name, members, is_block=True)
+    _require_apart(low, struct)
     block = _bound(
         low, Variable("", struct, Qualifiers(storage, 0, flags, CONSTANT_LAYOUT)), source
     )
@@ -99,11 +112,26 @@ def _constant_buffer(low: Lowering, source: Variable, type: Struct) -> None:
 def require_storable(low: Lowering, variable: Variable, inherited: Mapping[str, Any]) -> None:
     type, layout = variable.type.base, {**inherited, **variable.qualifiers.layout}
     type = type.item.base if isinstance(type, Handle) else type
-    is_by_column = layout.get("matrix") != "row_major" and not low.options.is_strict
-    if isinstance(type, Shaped) and isinstance(low.types.of(type), Array) and is_by_column:
-        low.refuse(f"a column-major {type} in a buffer; declare it `row_major`")
+    if (
+        isinstance(type, Shaped)
+        and isinstance(low.types.of(type), Array)
+        and layout.get("matrix") != "row_major"
+    ):
+        low.refuse_invalid(f"a column-major {type} in a buffer; declare it `row_major`")
     for member in type.members if isinstance(type, Struct) else ():
+        if is_unsized(member.type):
+            low.refuse_invalid(f"{member.name}, a member that is an array with no size")
         require_storable(low, member, layout)
+
+
+def _require_apart(low: Lowering, block: Struct) -> None:
+    rules, end = Rules("cbuffer", is_relaxed=True), 0
+    for offset, member in sorted(
+        zip(extent(block, rules).offsets, block.members, strict=True), key=itemgetter(0)
+    ):
+        if offset < end:
+            low.refuse_invalid(f"{member.name}, whose `packoffset` overlaps another member")
+        end = offset + extent(member.type, rules.within(member)).size
 
 
 def declare_uniform(low: Lowering, source: Variable) -> Variable:
@@ -137,7 +165,9 @@ def _as_used(low: Lowering, source: Variable, handle: Handle) -> Type:
 
 
 def _global_block(low: Lowering, given: Mapping[str, Any]) -> None:
-    template = Variable(GLOBAL_BLOCK, VOID, Qualifiers("uniform", layout=CONSTANT_LAYOUT))
+    # Programs that were built with glslang expect its offsets, which here are not Direct3D's.
+    layout = {"packing": "std140"} if low.options.is_strict else CONSTANT_LAYOUT
+    template = Variable(GLOBAL_BLOCK, VOID, Qualifiers("uniform", layout=layout))
     block = low.modes.setdefault(DEFAULT_BLOCK_MODE, template)
     numbers = {
         key: given[f"global_{key}"] for key in ("binding", "set") if f"global_{key}" in given

@@ -78,8 +78,8 @@ def set_modes(low: Lowering, entry: nodes.Definition) -> None:
                 low.refuse("more than one stream")
             modes["out primitive"] = _STREAMS[parameter.type.keyword]
     for key, what in _NEEDED.get(stage or Stage.VERTEX, {}).items():
-        if key not in modes and not low.options.is_strict:
-            low.refuse(f"this entry point without {what}")
+        if key not in modes:
+            low.refuse_invalid(f"this entry point without {what}")
 
 
 def _count(low: Lowering, name: str, value: object) -> int:

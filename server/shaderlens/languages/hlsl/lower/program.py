@@ -74,6 +74,7 @@ def lowered(
     uses = Uses(each for _, each in definitions.values())
     if uses.legacy:
         dialect = dialect.with_extensions(dialect.extensions | {"legacy-samplers"})
+    options = options._replace(entry=entry.function.name) if entry else options
     low = Lowering(definitions, dialect, options, _RULES, uses, is_listing)
     attempt = partial(suppress, *[ProblemError] * is_listing)
     if entry and dialect.stage and dialect.stage not in _STAGES and not is_listing:
@@ -97,14 +98,13 @@ def lowered(
         for signature in waiting:
             with attempt():
                 made.append((definitions[signature][0], define(low, signature)))
-    name = entry.function.name if entry else options.entry
     functions = {each.function.signature: (base, each) for base, each in made}
     items = sorted([*low.items, *made], key=itemgetter(0)) if is_listing else [*low.items, *made]
     bare = dialect.with_extensions(frozenset())
     return Program(
         bare,
-        options.entry_name or name,
-        f"{name}()",
+        options.entry_name or options.entry,
+        f"{options.entry}()",
         items,
         low.variables,
         functions,

@@ -10,8 +10,8 @@ from shaderlens.target.stage import Stage
 
 
 def require_fragment(low: Lowering, what: str) -> None:
-    if low.dialect.stage not in (None, Stage.FRAGMENT) and not low.options.is_strict:
-        low.refuse(f"{what} outside a pixel shader")
+    if low.dialect.stage not in (None, Stage.FRAGMENT):
+        low.refuse_invalid(f"{what} outside a pixel shader")
 
 
 def require_derivatives(low: Lowering, what: str) -> None:

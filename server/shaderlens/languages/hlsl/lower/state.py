@@ -158,10 +158,15 @@ class Lowering:
 
     def require(self, extension: str) -> None:
         target, needed = self.options.target, known_extensions()[extension].spirv_version
-        if target and target.spirv_version < needed and not self.options.is_strict:
-            self.refuse("this for a target older than SPIR-V {}.{}".format(*needed))
+        if target and target.spirv_version < needed:
+            self.refuse_invalid("this for a target older than SPIR-V {}.{}".format(*needed))
         if extension not in self.extensions:
             self.extensions.append(extension)
+
+    def refuse_invalid(self, what: str) -> None:
+        """glslang writes an invalid module for it, and so a stand-in for glslang must go on."""
+        if not self.options.is_strict:
+            self.refuse(what)
 
     def refuse(self, what: str) -> NoReturn:
         start, end = self.base + self.at.start, self.base + self.at.end

@@ -111,16 +111,13 @@ def access(low: Lowering, use: Use) -> Expression:
         given["comp"] = make.integer(_COMPONENTS.index(words[0]))
     if rule == "@sample" and not given.keys() & {"lod", "dPdx"}:
         require_derivatives(low, use.function.name)
-    if (
-        rule != "@gather"
-        and "offset" in given
-        and not given["offset"].value
-        and not low.options.is_strict
-    ):
-        low.refuse("an offset that is not constant, except in a gather")
+    if rule != "@gather" and "offset" in given and not given["offset"].value:
+        low.refuse_invalid("an offset that is not constant, except in a gather")
     type = (
         FLOAT_TYPE if rule == "@sample" and "compare" in given else numeric(texel_kind(handle), 4)
     )
+    if "compare" in given and texel_kind(handle) is not core.FLOAT:
+        low.refuse_invalid("a comparison with a texture of integers")
     if "offset0" in given:
         return _gathered_apart(low, use, image, given, type)
     return _as_item(

@@ -12,6 +12,7 @@ from shaderlens.languages.hlsl.lower.state import Lowering
 from shaderlens.model import types as core
 from shaderlens.model.memory import location_count
 from shaderlens.model.nodes import Expression
+from shaderlens.model.program import interface_type
 from shaderlens.model.symbols import Qualifiers, Variable
 from shaderlens.model.types import FLOAT_TYPE, VOID, Array, Struct, Type, with_base
 from shaderlens.target.stage import Stage
@@ -100,7 +101,13 @@ def flattened(
         if not outer.layout.keys() & {"semantic", "location"}:
             first = len(found)
         layout = {**own.layout, **outer.layout}
-        if "semantic" in own.layout and own.layout["semantic"].upper().startswith("SV_"):
+        inner = _system_value(
+            low,
+            split_semantic(own.layout.get("semantic", ""))[0],
+            own._replace(storage=storage),
+            type,
+        )
+        if inner and inner.builtin != "-" and "semantic" in own.layout:
             layout["semantic"], first = own.layout["semantic"], len(found)
         qualifiers = Qualifiers(
             storage, own.precision or outer.precision, outer.flags | own.flags, layout
@@ -121,7 +128,11 @@ def flattened(
             for at in range(type.length):
                 visit((*path, at), type.element, qualifiers, Qualifiers(storage), first)
         elif not type.has_opaque:
-            before = sum(location_count(low.types.of(each.type)) for each in found[first:])
+            before = sum(
+                location_count(low.types.of(each.type))
+                for each in found[first:]
+                if each.semantic == name
+            )
             layout |= {"location": layout["location"] + before} if "location" in layout else {}
             found.append(Varying(path, type, qualifiers, (name, index + before), vertices))
 
@@ -142,6 +153,18 @@ def declare_varyings(low: Lowering, varyings: list[Varying]) -> None:
             if system and system.builtin != "-"
             else _plain(low, varying, bool(system))
         )
+    _require_apart(low, varyings)
+
+
+def _require_apart(low: Lowering, varyings: list[Varying]) -> None:
+    taken: set[tuple[object, ...]] = set()
+    for variable in dict.fromkeys(each.variable for each in varyings):
+        storage, _, _, layout = variable.qualifiers
+        count = location_count(interface_type(variable, low.dialect.stage)) * ("location" in layout)
+        own = {(storage, layout["location"] + at, layout.get("index", 0)) for at in range(count)}
+        if own & taken:
+            low.refuse(f"two {storage}puts at location {layout['location']}")
+        taken |= own
 
 
 def _among_distances(varying: Varying, system: SystemValue, varyings: list[Varying]) -> SystemValue:
@@ -178,7 +201,7 @@ def _builtin(low: Lowering, varying: Varying, system: SystemValue) -> Variable:
     if type.has_kind("uint") and declared == {core.INT}:
         type = with_base(type, make.with_kind(type.base, core.INT))
     name, _, depth = name.partition(":")
-    flags = _interpolation(low, varying, type) & {"flat", "precise"} | (
+    flags = _interpolation(low, varying, type) - {"patch"} | (
         {"patch"} if name.startswith("Tess") else set()
     )
     if name in _DISTANCES or name in ("Position", "PointSize"):
