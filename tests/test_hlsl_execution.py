@@ -75,7 +75,7 @@ COMPARED = {
         constants("float4x4 m;"),
         """float2x3 a = float2x3(one, 2, 3, 4, 5, 6); put3(a[1]); put2(((float2x2)m)[i]);
         float3x3 b = { m[0].xyz, float3(1, 2, 3), m[1].zyx }; put3(b[2]); put(determinant(b));
-        a._m01_m12 = float2(7, 8); put3(a[0]); put2(a._23_11); put3((a + 1)[1]);""",
+        put3(a[0]); put3((a + 1)[1]);""",
     ),
     "intrinsics": (
         "",
@@ -109,6 +109,11 @@ def test_the_buffers_are_those_of_glslang_and_of_slang(name):
 
 
 EXPECTED = {
+    "a swizzle of a matrix is read and written": (
+        "",
+        "float2x3 a = { one, 2, 3, 4, 5, 6 }; a._m01_m12 += float2(7, 8); put2(a._23_12);",
+        [14, 9],
+    ),
     "pack_matrix changes the default order": (
         "#pragma pack_matrix(row_major)\n" + constants("float3x3 a; column_major float3x3 b;"),
         "put3(a[i]); put3(b[i]);",

@@ -9,6 +9,7 @@ from rigs.shaders import analyze, compiled, line_of, text_of
 from rigs.tools import ROOT, validate
 from shaderlens.compiler import FORMS
 from shaderlens.diagnostics.diagnostic import has_errors
+from shaderlens.ide.cursor import Cursor
 from shaderlens.ide.hover import hover
 from shaderlens.preprocess.tokens import TOKEN
 
@@ -51,7 +52,7 @@ def test_one_mistake(right, wrong, line, message):
     first, *others = analysis.diagnostics
     assert (line_of(first), first.message) == (line, message)
     assert [text_of(each.span) for each in others] == ["later", "last"]
-    assert hover(analysis, text.index("sum +")).code == "highp float sum"
+    assert hover(Cursor(analysis, analysis.source, text.index("sum +"))).code == "highp float sum"
 
 
 def test_an_undeclared_name_gets_the_nearest_one_as_help():
@@ -80,7 +81,7 @@ def test_damaged_text_gives_errors_or_a_valid_module_and_never_an_exception(seed
         assert all(
             0 <= each.span.start <= each.span.end <= len(text) for each in analysis.diagnostics
         )
-        hover(analysis, rng.randrange(len(text)))
+        hover(Cursor(analysis, analysis.source, rng.randrange(len(text))))
         FORMS["ast"](analysis)
         output, diagnostics = FORMS["spirv"](analysis)
         if not has_errors(diagnostics):

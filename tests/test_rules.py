@@ -14,6 +14,7 @@ import pytest
 
 from rigs.shaders import analyze, compiled, line_of
 from rigs.tools import validate
+from shaderlens.ide.cursor import Cursor
 from shaderlens.ide.hover import hover
 
 _HEADING_OR_BLOCK = re.compile(r"^## (.*?)$|^```([gh]lsl .*?)\n(.*?)^```", re.MULTILINE | re.DOTALL)
@@ -36,7 +37,11 @@ def test_rule(text, language, stage, target):
     for number, line in enumerate(text.split("\n")):
         expected += [(number + 1, *each) for each in re.findall(r"(error|warning): ([\w-]+)", line)]
         if mark := re.fullmatch(r"(\s*//\s*)\^ (.*)", line):
-            found = hover(analysis, analysis.source.line_start(code_line) + len(mark[1]))
+            found = hover(
+                Cursor(
+                    analysis, analysis.source, analysis.source.line_start(code_line) + len(mark[1])
+                )
+            )
             assert found, line
             assert mark[2] in [found.code, *found.notes]
         else:

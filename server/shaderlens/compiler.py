@@ -134,5 +134,25 @@ _SUFFIXES = {
 }
 
 
-def output_path(source_path: str, form: str) -> str:
-    return source_path + _SUFFIXES[form]
+BINARY_FORMS = ("spirv", "llvm-bc")
+
+
+def outputs_of(
+    units: list[Analysis], form: str, settings: Settings
+) -> tuple[dict[str, str | bytes], list[Diagnostic]]:
+    """By the path beside its source that each is usually written to."""
+    if form in WRITERS:
+        modules, diagnostics = compile_modules(units, settings)
+        firsts = {unit.linker.stage: unit for unit in reversed(units)}
+        made = [(firsts[stage], WRITERS[form](each)) for stage, each in modules.items()]
+    else:
+        compiled = [FORMS[form](unit) for unit in units]
+        made = [(unit, each.output or "") for unit, each in zip(units, compiled, strict=True)]
+        diagnostics = [diagnostic for each in compiled for diagnostic in each.diagnostics]
+    paths = [unit.source.path for unit in units]
+    return {
+        unit.source.path
+        + f".{unit.linker.stage}" * (paths.count(unit.source.path) > 1)
+        + _SUFFIXES[form]: output
+        for unit, output in made
+    }, diagnostics

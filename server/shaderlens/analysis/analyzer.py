@@ -9,13 +9,15 @@ from weakref import WeakValueDictionary
 
 from shaderlens.analysis.result import Analysis
 from shaderlens.check.chunks import check_chunk
-from shaderlens.check.context import DIALECT, INCOMPLETE, Checked, Part
-from shaderlens.diagnostics.codes import Code
+from shaderlens.check.context import DIALECT, INCOMPLETE, Checked, Part, excuse_key
+from shaderlens.diagnostics.faults import fault_problem
 from shaderlens.incremental.environment import Environment, Memo, State
 from shaderlens.incremental.pieces import recut
 from shaderlens.languages.frontend import Frontend, frontend_for
+from shaderlens.preprocess.includes import Finder
 from shaderlens.preprocess.output import Output
 from shaderlens.preprocess.preprocessor import Preprocessor
+from shaderlens.preprocess.tokens import IDENTIFIER
 from shaderlens.source.files import FileProvider, from_disk
 from shaderlens.source.text import Source
 from shaderlens.syntax.chunks import Chunk, chunks_of
@@ -39,6 +41,16 @@ class _Declaration:
         self._sound: tuple[str, Parsed] | None = None
 
     def check(self, frontend: Frontend, env: Environment) -> Checked:
+        try:
+            return self._check(frontend, env)
+        except Exception as error:
+            for name in IDENTIFIER.findall(self.chunk[0].partition("=")[0].partition("(")[0]):
+                env.set(excuse_key(name), True)
+            checked = Checked()
+            checked.problems.append(fault_problem(error, "this declaration"))
+            return checked
+
+    def _check(self, frontend: Frontend, env: Environment) -> Checked:
         text = self.chunk[0]
         masked = frontend.mask(env, text)
         if self._sound and self._sound[0] == masked:
@@ -69,11 +81,16 @@ class _Section:
 
 
 class Analyzer:
-    def __init__(self, options: Options, provider: FileProvider = from_disk) -> None:
+    def __init__(
+        self,
+        options: Options,
+        provider: FileProvider = from_disk,
+        find: Finder = lambda _, __: None,
+    ) -> None:
         self.options = options
         self.consulted: frozenset[str] = frozenset()
         """The keys of the files that the newest analysis looked for."""
-        self._preprocessor = Preprocessor(provider, options)
+        self._preprocessor = Preprocessor(provider, find, options)
         self._frontend = frontend_for(options.language)
         self._origin = State()
         self._sections: list[_Section] = []
@@ -87,7 +104,8 @@ class Analyzer:
         output, dialect = self._prepare(source)
         self.consulted = frozenset(output.consulted)
         values: dict[str, object] = {DIALECT: dialect}
-        if any(diagnostic.code is Code.INCLUDE for diagnostic in output.diagnostics):
+        values |= {excuse_key(name): True for name in self.options.assumed}
+        if output.is_partial or self.options.is_partial:
             values[INCOMPLETE] = True
         env = Environment(self._origin, values)
         parts: list[Part] = []

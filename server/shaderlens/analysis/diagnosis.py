@@ -7,11 +7,12 @@ what it lacks.
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
+from functools import cached_property
 from typing import Any
 
 from shaderlens.analysis.cascades import without_cascades
 from shaderlens.analysis.notes import notes_for
-from shaderlens.check.context import DIALECT, Checked, Part
+from shaderlens.check.context import DIALECT, INCOMPLETE, Checked, Part
 from shaderlens.check.linking import Linker
 from shaderlens.diagnostics.codes import Code
 from shaderlens.diagnostics.diagnostic import Diagnostic, Problem, Severity, has_errors
@@ -27,7 +28,7 @@ MAX_DIAGNOSTICS = 1000
 
 _MAX_EXPLAINED = 20
 """Looking for a nearest name or an earlier declaration takes time, so only the first get that."""
-_HIDING = (Code.SYNTAX, Code.LIMIT, Code.UNSUPPORTED)
+_HIDING = (Code.SYNTAX, Code.LIMIT, Code.UNSUPPORTED, Code.INTERNAL)
 """What seems to be missing may be in the text that these kept us from reading."""
 _UNKNOWN_NAMES = (Code.UNDECLARED, Code.NO_OVERLOAD)
 
@@ -53,6 +54,13 @@ class Diagnosis:
         found = self.unlinked()
         problems = self._linker.problems(self._severity_of_lack(is_whole, found))
         found += [self._output.map.place(problem, 0) for problem in problems]
+        if is_whole:  # What a fault kept from being checked cannot be compiled.
+            found = [
+                each._replace(severity="error")
+                if each.code in (Code.INTERNAL, *_UNKNOWN_NAMES * self._is_header)
+                else each
+                for each in found
+            ]
         if is_whole and not has_errors(found):
             found += [self._output.map.place(each, 0) for each in self._linker.entry_problems()]
         if len(found) > MAX_DIAGNOSTICS:
@@ -87,17 +95,25 @@ class Diagnosis:
         return found
 
     def _of_checker(self) -> Iterator[Diagnostic]:
+        supplied: set[str] = set()
         faulty = [part for part in self._parts if part[1].problems]
         for count, (base, checked, problem) in enumerate(
             without_cascades(faulty, self._output.text)
         ):
-            if self._options.is_header and problem.code in _UNKNOWN_NAMES:
+            if problem.code in _UNKNOWN_NAMES and self._is_header:
+                if problem.token in supplied:
+                    continue
+                supplied.add(problem.token)
                 problem = problem._replace(severity="warning")
             diagnostic = self._output.map.place(problem, base)
             if count < _MAX_EXPLAINED:
                 notes = notes_for(problem, base, self._parts, self._output)
                 diagnostic = diagnostic._replace(help=self._help(problem, checked), notes=notes)
             yield diagnostic
+
+    @cached_property
+    def _is_header(self) -> bool:
+        return self._options.may_be_header and not self._linker.has_entry
 
     def _help(self, problem: Problem, checked: Checked) -> str:
         if problem.help or problem.code not in _UNKNOWN_NAMES:
@@ -109,6 +125,7 @@ class Diagnosis:
 
     def _severity_of_lack(self, is_whole: bool, found: list[Diagnostic]) -> Severity | None:
         is_unread = any(each.code in _HIDING for each in found)
+        is_unread |= INCOMPLETE in self._values or (self._is_header and not is_whole)
         if is_unread or has_errors(self._output.diagnostics) or not self._dialect.stage:
             return None
         # Only desktop OpenGL links several files into one stage.

@@ -48,15 +48,15 @@ def _macros(span: Span, made: list[str], output: Output) -> Iterator[Note]:
     written = IDENTIFIER.match(span.source.text, span.start)
     if written is None or not made or made[0].startswith(written[0]):
         return
+    sites = {name: site for name, each in output.definitions.items() for site in each if site.macro}
     chains, seen = [[written[0]]], set()
     for chain in chains:
-        if chain[-1] in seen or chain[-1] not in output.definitions:
+        macro = sites[chain[-1]].macro if chain[-1] in sites else None
+        if chain[-1] in seen or macro is None:
             continue
         seen.add(chain[-1])
-        body = [token.text for token in output.definitions[chain[-1]][0].body]
+        body = [token.text for token in macro.body]
         if made[0] in body:
-            yield from (
-                Note(output.definitions[name][1], f"in the expansion of `{name}`") for name in chain
-            )
+            yield from (Note(sites[name].span, f"in the expansion of `{name}`") for name in chain)
             return
         chains += [[*chain, word] for word in body]

@@ -93,6 +93,10 @@ def function_names() -> list[str]:
     return list(_index())
 
 
+def function_gates(name: str) -> list[str]:
+    return [where for where, _ in _index().get(name, ())]
+
+
 def overloads(name: str, dialect: Dialect, long: LongVector | None = None) -> Overloads:
     """Those that the dialect has, by parameter types. With `long`, vectors are as long as that."""
     return _available(name, dialect, long) if name in _index() else {}

@@ -11,6 +11,7 @@ from shaderlens.syntax.parse import Parsed
 
 
 def check_chunk(ctx: Context, text: str, parsed: Parsed) -> Checked:
+    ctx.result.text = text
     ctx.result.is_damaged = bool(parsed.problems)
     for declaration in parsed.declarations:
         ctx.obey_directives(declaration.start)
@@ -19,6 +20,7 @@ def check_chunk(ctx: Context, text: str, parsed: Parsed) -> Checked:
     ctx.obey_directives(len(text))
     if parsed.problems:
         _account_for_damage(ctx, text, parsed)
+    ctx.result.introduced = ctx.env.introduced()
     return ctx.result
 
 

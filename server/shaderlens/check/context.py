@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from shaderlens.diagnostics.codes import Code
 from shaderlens.diagnostics.diagnostic import Problem
 from shaderlens.incremental.environment import Environment
+from shaderlens.model import nodes
 from shaderlens.model.descriptions import describe_expression
 from shaderlens.model.nodes import Definition, Expression, Invalid, Node
 from shaderlens.model.spelling import Spelling
@@ -29,6 +31,10 @@ REQUESTED = "#extensions"
 
 def body_key(signature: Signature) -> str:
     return BODY + signature
+
+
+def excuse_key(name: str) -> str:
+    return f"?{name}"
 
 
 def functions_key(name: str) -> str:
@@ -60,6 +66,9 @@ class Checked:
     """All that is known about one top-level declaration."""
 
     def __init__(self) -> None:
+        self.text = ""
+        self.introduced: Sequence[str] = ()
+        """The keys that nothing before it had put in the environment."""
         self.items: list[Node] = []
         self.problems: list[Problem] = []
         self.declared: list[Variable] = []
@@ -80,6 +89,13 @@ class Checked:
         """It was meant to declare a name that is not there, so that one is not undeclared."""
         self.may_call_ahead = False
         """It has a prototype or calls itself. Without either, no call can recur or lack a body."""
+
+    @cached_property
+    def globals(self) -> list[Variable]:
+        groups = (each.statements for each in self.items if isinstance(each, nodes.Declarations))
+        return [
+            each.variable for group in groups for each in group if isinstance(each, nodes.Declare)
+        ]
 
     def has_layout_error(self, since: int = 0) -> bool:
         """Then a qualifier that seems to be missing may be the one that is wrong."""
@@ -180,10 +196,10 @@ class Context:
 
     def excuse(self, name: str) -> None:
         """A name in a statement with a syntax error may have been declared there."""
-        self.env.set(f"?{name}", True)
+        self.env.set(excuse_key(name), True)
 
     def is_excused(self, name: str) -> bool:
-        return not name or bool(self.env.get(f"?{name}") or self.env.get(INCOMPLETE))
+        return not name or bool(self.env.get(excuse_key(name)) or self.env.get(INCOMPLETE))
 
     # Reporting
 

@@ -12,7 +12,7 @@ from shaderlens.diagnostics.codes import Code
 from shaderlens.diagnostics.diagnostic import Problem, Severity
 from shaderlens.model.nodes import Definition
 from shaderlens.model.program import Program
-from shaderlens.model.symbols import Signature
+from shaderlens.model.symbols import Signature, Variable
 from shaderlens.source.text import Located
 from shaderlens.target.dialect import Dialect
 from shaderlens.target.options import Options
@@ -32,6 +32,10 @@ class Linker(ABC):
     @property
     def stage(self) -> Stage | None:
         return self._dialect.stage
+
+    @property
+    @abstractmethod
+    def has_entry(self) -> bool: ...
 
     @abstractmethod
     def problems(self, lack: Severity | None) -> Iterator[Problem]:
@@ -80,6 +84,23 @@ class Linker(ABC):
                     found[signature] = base, at
                     pending += filter(None, [self.definitions.get(signature)])
         return found
+
+    def uncalled(self) -> list[tuple[int, Definition]]:
+        """The functions that nothing calls, but for those that may be entry points."""
+        called = {each for _, definition in self.definitions.values() for each in definition.calls}
+        called.update(each for _, checked in self._parts for each in checked.calls)
+        return [
+            each
+            for signature, each in self.definitions.items()
+            if signature not in called and not self._may_be_entry(each[1])
+        ]
+
+    @abstractmethod
+    def _may_be_entry(self, definition: Definition) -> bool: ...
+
+    @abstractmethod
+    def varyings(self, storage: str) -> list[tuple[int, Variable]]:
+        """The stage's own inputs or outputs, each with the offset that its range counts from."""
 
     def _missing_bodies(self, lack: Severity, *roots: Signature) -> Iterator[Problem]:
         for signature, (base, at) in self.reached(*roots).items():

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from shaderlens.model import nodes
 from shaderlens.model.nodes import Expression
+from shaderlens.model.types import Numeric, Type
 
 
 def join(node: Expression, operands: Sequence[Expression], at_least: int = 0) -> None:
@@ -36,3 +37,19 @@ def _deciding_operands(node: Expression) -> Sequence[Expression]:
     if is_shift or isinstance(node, nodes.Index | nodes.Length):
         return node.operands[:1]
     return node.operands[-1:] if isinstance(node, nodes.Comma) else node.operands
+
+
+def precision_family(type: Type) -> str:
+    """The type that a precision statement names to cover this one."""
+    if isinstance(type, Numeric):
+        return "int" if type.kind.is_integer and type.takes_precision else type.kind.name
+    return type.name
+
+
+def has_own_precision(node: Expression) -> bool:
+    """Whether a declaration gives it one, and not only what it is used with."""
+    if isinstance(node, nodes.Reference | nodes.Field) or (
+        isinstance(node, nodes.Call) and node.function.precision
+    ):
+        return bool(node.precision)
+    return any(has_own_precision(each) for each in _deciding_operands(node))

@@ -8,15 +8,24 @@ import re
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from typing import TYPE_CHECKING
 
 from shaderlens import __version__
 from shaderlens.cli.process import prepare_process
-from shaderlens.target.options import TARGETS, Options
+from shaderlens.project.file_names import stage_named
+from shaderlens.target.options import TARGETS
 from shaderlens.target.stage import Stage
+
+if TYPE_CHECKING:
+    from shaderlens.project.project import Project
 
 CLEAN, ERRORS, WRONG_CALL = range(3)
 
 _FORMS = ("spirv", "spirv-asm", "reflection", "ast", "preprocessed")
+
+
+class InputError(Exception):
+    """Its text is for the user."""
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -28,38 +37,53 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except BrokenPipeError:  # The reader, such as `head`, has seen enough.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return ERRORS
-    except OSError as error:
+    except (OSError, InputError) as error:
         return complain(error)
     except KeyboardInterrupt:
         return 130
     return status
 
 
-def complain(error: OSError | str) -> int:
+def complain(error: Exception | str) -> int:
     if isinstance(error, OSError) and error.filename:
         error = f"{error.filename}: {error.strerror}"
     print(f"shaderlens: {error}", file=sys.stderr)
     return WRONG_CALL
 
 
-def options_of(parsed: argparse.Namespace) -> Options:
-    return Options(
-        stage=parsed.stage,
-        target=TARGETS.get(parsed.target),
-        entry=parsed.entry,
-        defines=tuple(parsed.defines),
-        include_paths=tuple(parsed.include_paths),
+def project_of(parsed: argparse.Namespace, folders: Sequence[str] = ()) -> Project:
+    from shaderlens.project.project import Project
+
+    project = Project([*folders, os.curdir])
+    names = (
+        "language",
+        "target",
+        "entry",
+        "defines",
+        "include_paths",
+        "dialect",
+        "enable_16bit_types",
     )
+    project.demands = {name: value for name in names if (value := getattr(parsed, name))} | (
+        parsed.stage or {}
+    )
+    return project
 
 
 def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser("shaderlens", description="Check and compile GLSL shaders.")
+    parser = argparse.ArgumentParser(
+        "shaderlens", description="Check and compile GLSL and HLSL shaders."
+    )
     parser.add_argument("--version", action="version", version=f"shaderlens {__version__}")
     commands = parser.add_subparsers(dest="command", required=True)
 
     check = commands.add_parser("check", help="report the errors in shaders")
     check.add_argument("paths", nargs="+", metavar="PATH", help="a shader, or a folder of them")
-    check.add_argument("--format", choices=("text", "json"), default="text")
+    check.add_argument("--format", choices=("text", "json", "sarif", "github"), default="text")
+    check.add_argument(
+        "--verbose", "-v", action="store_true", help="say what was inferred, and why"
+    )
+    check.add_argument("--watch", action="store_true", help="check again whenever a file changes")
     _add_shader_options(check)
 
     compile = commands.add_parser(
@@ -75,6 +99,7 @@ def _parser() -> argparse.ArgumentParser:
     compile.add_argument(
         "-o", "--output", metavar="OUT", help="default: FILE.spv, or standard output (`-`) for text"
     )
+    compile.add_argument("--variant", default="", metavar="NAME", help="default: the first")
     _add_shader_options(compile)
 
     explain = commands.add_parser("explain", help="say what a diagnostic's code means")
@@ -90,9 +115,18 @@ def _parser() -> argparse.ArgumentParser:
 
 def _add_shader_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("--stage", type=_stage, help="such as vert, frag or comp; default: from the file's name")
+    add(
+        "--stage",
+        "--profile",
+        "-T",
+        type=_stage,
+        help="such as vert, frag or ps_6_6; default: inferred",
+    )
+    add("--language", choices=("glsl", "hlsl"), help="default: inferred")
+    add("--dialect", metavar="NAME", help="such as shadertoy, or none; default: inferred")
+    add("--enable-16bit-types", action="store_true", help="give HLSL's half 16 bits")
     add("--target", choices=TARGETS, help="whose rules hold; default: from what the shader uses")
-    add("--entry", default="main", metavar="NAME", help="the entry point; default: main")
+    add("--entry", metavar="NAME", help="the entry point; default: main, or in HLSL the only one")
     add(
         "-D",
         dest="defines",
@@ -112,11 +146,20 @@ def _add_shader_options(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def _stage(name: str) -> Stage:
+def _stage(name: str) -> dict[str, str]:
+    """As settings, since a profile also says the language and the shader model."""
+    if profile := re.fullmatch(r"([a-z]s|lib)_([1-6])_(\d)", name):
+        from shaderlens.languages.hlsl.entry import PROFILES
+
+        settings = {"language": "hlsl", "shader_model": f"{profile[2]}.{profile[3]}"}
+        if profile[1] in ("lib", *PROFILES):
+            return settings | ({"stage": PROFILES[profile[1]]} if profile[1] != "lib" else {})
     for stage in Stage:
-        if name in (stage.value, stage.label.replace(" ", "-")):
-            return stage
-    raise argparse.ArgumentTypeError(f"'{name}' is none of {', '.join(Stage)}")
+        if stage_named(name) is stage or name == stage.label.replace(" ", "-"):
+            return {"stage": stage}
+    raise argparse.ArgumentTypeError(
+        f"'{name}' is none of {', '.join(Stage)}, and no profile such as ps_6_6"
+    )
 
 
 def _define(text: str) -> str:

@@ -7,6 +7,7 @@ from collections import Counter
 from typing import TextIO
 
 from shaderlens.diagnostics.diagnostic import Diagnostic
+from shaderlens.project.plans import Reason
 from shaderlens.source.text import Span
 
 _STYLES = {"error": "1;31", "warning": "1;33", "hint": "1;36", "margin": "1;34", "message": "1"}
@@ -14,21 +15,9 @@ _CONTEXT = 80
 """How many characters of a long line are shown on each side of where a problem starts."""
 
 
-def as_json(diagnostics: list[Diagnostic]) -> str:
-    import json
-
-    def record(diagnostic: Diagnostic) -> dict[str, object]:
-        source, start, end = diagnostic.span
-        numbers = (number + 1 for offset in (start, end) for number in source.position(offset))
-        return {
-            "path": source.path,
-            **dict(zip(("line", "column", "end_line", "end_column"), numbers, strict=True)),
-            "severity": diagnostic.severity,
-            "code": diagnostic.code.value,
-            "message": diagnostic.message,
-        }
-
-    return json.dumps([record(each) for each in diagnostics], indent=2)
+def inference(path: str, reasons: list[Reason]) -> str:
+    lines = (f"  {topic}: {value} ({why})" for topic, value, why in reasons)
+    return "\n".join(map(_printable, (path, *lines)))
 
 
 def summary(diagnostics: list[Diagnostic], files: int) -> str:
@@ -49,7 +38,7 @@ def write(diagnostics: list[Diagnostic], stream: TextIO) -> None:
     def paint(style: str, text: str) -> str:
         return f"\x1b[{_STYLES[style]}m{text}\x1b[0m" if has_colour else text
 
-    for code, severity, message, span, help, includes, _, related in diagnostics:
+    for code, severity, message, span, help, includes, _, related, _ in diagnostics:
         number, line, carets = _excerpt(span)
         margin = " " * len(number)
         notes = [f"help: {_printable(help)}"] if help else []

@@ -2,7 +2,7 @@
 
 from argparse import Namespace
 
-from shaderlens.lsp.features import create_server
+from shaderlens.lsp.setup import create_server
 from shaderlens.lsp.transport import serve_stdio
 
 

@@ -6,6 +6,7 @@ from enum import StrEnum
 class Code(StrEnum):
     # The file and the preprocessor
     ENCODING = "encoding"
+    CONFIG = "configuration"
     LIMIT = "limit"
     STRAY_CHARACTER = "stray-character"
     DIRECTIVE = "bad-directive"
@@ -69,4 +70,8 @@ class Code(StrEnum):
     MISSING_BODY = "missing-body"
     RECURSION = "recursion"
     LINK = "link"
+    # Lints
+    UNUSED = "unused"
+    STAGE_MISMATCH = "stage-mismatch"
+    UNIFORM_PRECISION = "uniform-precision"
     INTERNAL = "internal-fault"

@@ -57,6 +57,8 @@ class Diagnostic(NamedTuple):
     """The `#include` lines that lead to the span's file, outermost first."""
     logged: str
     notes: tuple[Note, ...] = ()
+    remedies: tuple[tuple[str, tuple[tuple[Span, str], ...]], ...] = ()
+    """Each has a title, and the text that replaces each of some spans."""
 
 
 def has_errors(diagnostics: Iterable[Diagnostic]) -> bool:

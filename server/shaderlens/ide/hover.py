@@ -1,95 +1,226 @@
-"""What is under the cursor: its type, qualifiers and precision."""
+"""What is under the cursor: its declaration, type, value, precision, layout and documentation."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from typing import NamedTuple
+import re
+from bisect import bisect_right
+from collections.abc import Sequence
+from operator import itemgetter
+from typing import Any
 
-from shaderlens.analysis.result import Analysis
 from shaderlens.check.context import Checked
+from shaderlens.diagnostics.codes import Code
+from shaderlens.ide.cursor import Cursor
+from shaderlens.ide.index import Occurrence, declarations, is_builtin, span_of
+from shaderlens.ide.layout import blocks_in, slots
+from shaderlens.ide.macros import macro_at, occurrence_at, parameters_around, whole
+from shaderlens.ide.navigation import comment_of, declared, in_files
+from shaderlens.ide.precision import explained
+from shaderlens.ide.scopes import members_of
 from shaderlens.model import nodes
+from shaderlens.model.arithmetic import columns_of
+from shaderlens.model.memory import extent
 from shaderlens.model.nodes import Expression
 from shaderlens.model.spelling import Spelling
-from shaderlens.model.symbols import HIGHP, PRECISION_NAMES, Qualifiers, Variable
-from shaderlens.model.types import ERROR, Numeric
-from shaderlens.source.text import Located, Span
-from shaderlens.target.dialect import Dialect
+from shaderlens.model.symbols import Function, Qualifiers, Variable
+from shaderlens.model.types import ERROR, Numeric, Struct, Type
+from shaderlens.preprocess.output import MacroSite
+from shaderlens.source.text import Span
 
-_Subject = Expression | Variable | nodes.Definition
-
-
-class Hover(NamedTuple):
-    span: Span
-    code: str
-    notes: list[str]
-    """Plain sentences of ours: none of the user's text is in them."""
+_LONGEST_CODE = 2000
+_MOST_ROWS = 64
 
 
-def hover(analysis: Analysis, offset: int) -> Hover | None:
-    source_map = analysis.preprocessed.map
-    position = source_map.output_offset(offset)
-    part = None if position is None else analysis.part_at(position)
-    if position is None or part is None:
-        return None
-    base, checked = part
-    for at, subject in _subjects(checked):
-        if at.start <= position - base < at.end and (
-            code := _code(subject, analysis.frontend.spelling)
-        ):
-            span, _ = source_map.span(base + at.start, base + at.end)
-            return Hover(
-                span, code, list(_notes(subject, analysis.dialect, analysis.frontend.spelling))
-            )
-    return None
+class Hover:
+    def __init__(self, span: Span, code: str = "") -> None:
+        self.span = span
+        self.code = code if len(code) <= _LONGEST_CODE else f"{code[:_LONGEST_CODE]}…"
+        self.notes: list[str] = []
+        """Sentences of ours, in Markdown: none of the user's text is in them."""
+        self.comment = ""
+        self.table: list[Sequence[str]] = []
+        """The first row is the heading."""
+        self.links: list[tuple[str, str | Span]] = []
 
 
-def _subjects(checked: Checked) -> Iterator[tuple[Located, _Subject]]:
-    for root in (*checked.items, *checked.asides):
-        for node in root.walk():
-            if isinstance(node, Expression) and node.mark:
-                yield node.mark, node
-            elif isinstance(node, nodes.Definition):
-                yield node, node
-    yield from ((variable, variable) for variable in checked.declared)
+def hover(cursor: Cursor) -> Hover | None:
+    if site := macro_at(cursor):
+        return _macro(cursor, site)
+    if cursor.word in parameters_around(cursor):
+        return Hover(cursor.span, f"{cursor.word} // a parameter of the macro")
+    found = occurrence_at(cursor)
+    if found and not (
+        isinstance(found[1].symbol, Type | str) and cursor.word in cursor.vocabulary.names()
+    ):
+        return _symbol(cursor, *found)
+    return _expression(cursor) or _by_name(cursor)
 
 
-def _code(subject: _Subject, spelling: Spelling) -> str:
-    if isinstance(subject, nodes.Definition | nodes.Call):
-        return spelling.prototype(subject.function)
-    if subject.type.base is ERROR:
-        return ""
-    if isinstance(subject, Variable):
-        text = spelling.declaration(subject.name, subject.type, subject.qualifiers)
-    elif isinstance(subject, nodes.Reference | nodes.Field):
-        variable = subject.root if isinstance(subject, nodes.Reference) else subject.member
-        text = spelling.declaration(variable.name, subject.type, variable.qualifiers)
-    else:
-        text = spelling.declaration("", subject.type, Qualifiers("local", subject.precision))
-    if subject.value and isinstance(subject.type, Numeric):
-        text += f" = {spelling.constant(subject.type, subject.value)}"
+def _macro(cursor: Cursor, site: MacroSite) -> Hover:
+    assert site.macro is not None
+    code = "#define " + " ".join(
+        cursor.analysis.preprocessed.code_of(site.span.source)[slice(*whole(site)[1:])].split()
+    )
+    expansion = (
+        None
+        if cursor.is_in_directive
+        else cursor.analysis.preprocessed.expansion(cursor.source, cursor.span.start)
+    )
+    if expansion and expansion.split() != [token.text for token in site.macro.body]:
+        code += "\n// Here it becomes\n" + re.sub(
+            r" (?=[,;)\].])|(?<=[(\[.]) |(?<=\w) (?=[(\[])", "", " ".join(expansion.split())
+        )
+    result = Hover(cursor.span, code)
+    result.comment = comment_of(site.span)
+    return result
+
+
+def _symbol(cursor: Cursor, base: int, occurrence: Occurrence) -> Hover:
+    analysis, symbol, node = cursor.analysis, occurrence.symbol, occurrence.node
+    result = Hover(cursor.span, spelled(symbol, analysis.frontend.spelling, node))
+    declared = declarations(analysis, base, occurrence)
+    result.comment = next(
+        filter(None, (comment_of(span_of(analysis, *each)) for each in declared)), ""
+    )
+    _add_precision(result, cursor, base, node or symbol, declared)
+    for start, _ in declared[:1]:
+        _add_layout(
+            result,
+            cursor,
+            analysis.parts[bisect_right(analysis.parts, start, key=itemgetter(0)) - 1][1],
+            occurrence,
+        )
+    if is_builtin(symbol):
+        _add_entry(
+            result,
+            cursor,
+            symbol.builtin.where if isinstance(symbol, Function) and symbol.builtin else "",
+        )
+    return result
+
+
+def spelled(symbol: Any, spelling: Spelling, node: Expression | None = None) -> str:
+    if isinstance(symbol, Function):
+        return spelling.prototype(symbol)
+    if isinstance(symbol, Variable):
+        known = node or symbol
+        return _with_value(
+            spelling.declaration(symbol.name, known.type, symbol.qualifiers), known, spelling
+        )
+    if isinstance(symbol, Struct):
+        members = (
+            spelling.declaration(each.name, each.type, each.qualifiers._replace(storage="local"))
+            for each in symbol.members[:_MOST_ROWS]
+        )
+        body = "".join(f"    {each};\n" for each in members)
+        return f"{'' if symbol.is_block else 'struct '}{symbol.name} {{\n{body}}}"
+    if hasattr(symbol, "type"):
+        return f"typedef {'auto' if symbol.type is ERROR else symbol.type} {symbol.name}"
+    if hasattr(symbol, "scope"):
+        parameters = (
+            f"{each.kind.text} {each.name.text}" for each in symbol.node.parameters if each.name
+        )
+        return f"template <{', '.join(parameters)}> {symbol.name}"
+    return str(getattr(symbol, "name", None) or f"namespace {getattr(symbol, 'prefix', '')[:-2]}")
+
+
+def _with_value(text: str, subject: Variable | Expression, spelling: Spelling) -> str:
+    type, value = subject.type, subject.value
+    if value and isinstance(type, Numeric):
+        return f"{text} = {spelling.constant(type, value)}"
+    if value and isinstance(element := type.element, Numeric):
+        shown = [
+            spelling.constant(element, each)
+            for each in columns_of(value[: _MOST_ROWS * element.size], element.size)
+        ]
+        return f"{text} = {{{', '.join(shown + ['…'] * (type.length > _MOST_ROWS))}}}"
     return text
 
 
-def _notes(subject: _Subject, dialect: Dialect, spelling: Spelling) -> Iterator[str]:
-    result, operation = _precisions(subject)
-    if operation and operation != result:
-        outcome = PRECISION_NAMES[result] or (isinstance(subject, Expression) and subject.type.name)
-        yield f"{outcome} result, operation at {PRECISION_NAMES[operation]}"
-    elif result and isinstance(subject, nodes.Call | nodes.Definition):
-        yield f"{PRECISION_NAMES[result]} result"
-    elif result and not spelling.writes_precision:
-        yield PRECISION_NAMES[result]
-    elif not result and isinstance(subject, Expression) and subject.type.takes_precision:
-        yield "No operand or consumer gives it a precision, so it has at least the default one."
-    if not dialect.obeys_precision and {result, operation} - {0, HIGHP}:
-        yield "Desktop OpenGL ignores precision qualifiers."
-    if not isinstance(subject, nodes.Definition) and subject.specialized and subject.value:
-        yield "The value is a default: a specialization constant decides it."
+def _expression(cursor: Cursor) -> Hover | None:
+    """An operator, a literal, a swizzle or a constructor."""
+    analysis, position = cursor.analysis, cursor.position
+    part = analysis.part_at(position) if position is not None else None
+    if position is None or part is None:
+        return None
+    for node in cursor.nodes_around(position):
+        if (
+            isinstance(node, Expression)
+            and node.mark
+            and node.mark.start <= position - part[0] < node.mark.end
+            and node.type.base is not ERROR
+        ):
+            spelling = analysis.frontend.spelling
+            code = spelling.declaration("", node.type, Qualifiers("local", node.precision))
+            code = (
+                spelling.prototype(node.function)
+                if isinstance(node, nodes.Call)
+                else _with_value(code, node, spelling)
+            )
+            result = Hover(span_of(analysis, part[0], node.mark), code)
+            _add_precision(result, cursor, part[0], node, [])
+            if cursor.vocabulary.names().get(cursor.word) == "type":
+                _add_entry(result, cursor, "")
+            return result
+    return None
 
 
-def _precisions(subject: _Subject) -> tuple[int, int]:
-    if isinstance(subject, Variable):
-        return subject.qualifiers.precision, 0
-    if isinstance(subject, nodes.Definition):
-        return subject.function.precision, 0
-    return subject.precision, subject.operation
+def _by_name(cursor: Cursor) -> Hover | None:
+    """A word that the tree does not hold, as in a layout, a directive or a broken statement."""
+    word, analysis, vocabulary = cursor.word, cursor.analysis, cursor.vocabulary
+    if not word[:1].isidentifier():
+        return None
+    if found := declared(cursor):
+        return _symbol(cursor, *found[0])
+    if macro := analysis.frontend.macros(analysis.dialect, analysis.options.defines).get(word):
+        result = Hover(cursor.span, f"#define {word} {' '.join(each.text for each in macro.body)}")
+    elif any(
+        each.token == word
+        for _, checked in analysis.parts
+        for each in checked.problems
+        if each.code in (Code.UNDECLARED, Code.MEMBER)
+    ):
+        return None
+    else:
+        result = Hover(cursor.span, next((each.label for each in vocabulary.forms(word)), word))
+    _add_entry(result, cursor, "")
+    return result
+
+
+def _add_entry(result: Hover, cursor: Cursor, where: str) -> None:
+    if entry := cursor.vocabulary.entry(cursor.word, where):
+        result.notes.append(entry.text)
+        result.links.append(("Reference", entry.link))
+
+
+def _add_precision(
+    result: Hover, cursor: Cursor, base: int, subject: Any, declared: list[tuple[int, Occurrence]]
+) -> None:
+    notes, cause = explained(cursor.analysis, base, subject, declared)
+    result.notes += notes
+    result.links += [
+        ("Where the precision comes from", each) for each in in_files(filter(None, [cause]))
+    ]
+    if getattr(subject, "specialized", False) and subject.value:
+        result.notes.append("The value is a default: a specialization constant decides it.")
+
+
+def _add_layout(result: Hover, cursor: Cursor, checked: Checked, occurrence: Occurrence) -> None:
+    for block, layout in blocks_in(checked, cursor.vocabulary):
+        found = slots(layout)
+        if occurrence.key in (block.key, block.type.base):
+            written = {
+                each.name: each.type.name
+                for each in members_of(getattr(block.type.base, "item", block.type.base))
+            }
+            rows = (
+                (each.member.name, written[each.member.name], *map(str, each[1:]))
+                for each in found[:_MOST_ROWS]
+            )
+            result.table = [("Member", "Type", "Offset", "Size", "Padding"), *rows]
+            result.notes.append(
+                f"{extent(*layout).size} bytes in the layout {layout.rules.packing}."
+            )
+        for member, offset, size, padding in found:
+            if member.key is occurrence.key:
+                result.notes.append(f"Offset {offset}, size {size}, padding {padding}.")

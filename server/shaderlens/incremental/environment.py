@@ -72,6 +72,10 @@ class Environment:
     def set(self, key: str, value: object) -> None:
         self.values[key] = self._trace.writes[key] = value
 
+    def introduced(self) -> list[str]:
+        """The keys that the current computation found absent, and then wrote."""
+        return [key for key in self._trace.writes if key in self._trace.absent]
+
     def has_any(self, keys: Iterable[str]) -> bool:
         """`get` for many keys at once, for a computation that writes nothing."""
         keys = frozenset(keys)

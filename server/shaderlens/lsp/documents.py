@@ -8,25 +8,37 @@ from collections.abc import Sequence
 from lsprotocol import types
 from pygls.uris import to_fs_path
 
-from shaderlens.analysis.analyzer import Analyzer
-from shaderlens.analysis.result import Analysis
+from shaderlens.ide.tokens import Tokens
 from shaderlens.lsp.positions import to_offset
+from shaderlens.project.shader import Result, Shader
 from shaderlens.source.files import path_key
 from shaderlens.source.text import Source, unify_line_ends
 
+_SUFFIXES = {
+    "html": ".html",
+    **{f"{each}script{kind}": ".js" for each in ("java", "type") for kind in ("", "react")},
+}
+"""For a buffer with no file, whose name would not say that it holds shaders."""
+
 
 class Document:
-    analyzer: Analyzer
-    work: asyncio.Task[Analysis] | None = None
+    shader: Shader
+    work: asyncio.Task[Result] | None = None
     """The analysis of the current text, finished or not."""
+    variant = ""
 
     def __init__(self, item: types.TextDocumentItem) -> None:
         self.uri = item.uri
         self.version = item.version
+        self.language = item.language_id
         path = to_fs_path(item.uri)
         self.is_file = path is not None
-        self.source = Source(path or item.uri, unify_line_ends(item.text))
-        self.key = path_key(self.source.path)
+        name = path or item.uri + _SUFFIXES.get(self.language, "")
+        self.source = Source(name, unify_line_ends(item.text))
+        self.line_end = "\r\n" if "\r\n" in item.text[:4096] else "\n"
+        self.key = path_key(name)
+        self.tokens: tuple[str, Tokens] = "", []
+        """The semantic tokens that the client has, after the id that it knows them by."""
 
     def edit(self, changes: Sequence[types.TextDocumentContentChangeEvent], encoding: str) -> None:
         for change in changes:
@@ -34,5 +46,6 @@ class Document:
             if isinstance(change, types.TextDocumentContentChangePartial):
                 ends = change.range.start, change.range.end
                 start, end = sorted(to_offset(source, each, encoding) for each in ends)
-                text = source.text[:start] + text + source.text[end:]
-            self.source = Source(source.path, text)
+                self.source = source.edited(start, end, text)
+            else:
+                self.source = Source(source.path, text)

@@ -4,14 +4,20 @@ from __future__ import annotations
 
 import os
 import re
+from collections.abc import Callable, Iterator
 
 from shaderlens.diagnostics.codes import Code
 from shaderlens.diagnostics.diagnostic import ProblemError
 from shaderlens.preprocess.pieces import Cutter, Piece
 from shaderlens.source.files import FileProvider, path_key
 from shaderlens.source.text import Source
+from shaderlens.target.options import Options
 
 _HEADER_NAME = re.compile(r'\s*("([^"\n]+)"|<([^>\n]+)>)\s*')
+
+
+Finder = Callable[[str, str], str | None]
+"""Gives the path for a name and its includer's path, when the usual places do not have it."""
 
 
 class Files:
@@ -20,14 +26,16 @@ class Files:
     def __init__(
         self,
         provider: FileProvider,
-        search_paths: tuple[str, ...],
+        find: Finder,
+        options: Options,
         cutter: Cutter,
         pieces: dict[str, list[Piece]],
     ) -> None:
         self.consulted: dict[str, Source | None] = {}
         """Every path that was tried, by `path_key`."""
         self._provider = provider
-        self._search_paths = search_paths
+        self._find = find
+        self._options = options
         self._cutter = cutter
         self._pieces = pieces
 
@@ -36,8 +44,8 @@ class Files:
         self._pieces[source.path] = pieces
         return pieces
 
-    def resolve(self, directive: Piece, includer: Source) -> tuple[Source, int, int]:
-        """Returns the file that an `#include` names, and the range of that name."""
+    def resolve(self, directive: Piece, includer: Source) -> tuple[Source | None, int, int]:
+        """The file that an `#include` names, or None for an engine's own, and the name's range."""
         header = _HEADER_NAME.fullmatch(directive.clean, directive.directive_end)
         if header is None:
             reason = "must be followed by a header name"
@@ -45,14 +53,22 @@ class Files:
                 Code.INCLUDE, directive.hash, directive.directive_end, "#include", reason
             )
         name = (header[2] or header[3]).replace("\\", "/")
-        beside = os.path.dirname(includer.path)
-        folders = (beside, *self._search_paths) if header[2] else (*self._search_paths, beside)
-        for folder in folders:
-            path = os.path.normpath(os.path.join(folder, name))
+        for path in map(os.path.normpath, self._candidates(name, includer.path, bool(header[2]))):
             key = path_key(path)
             if key not in self.consulted:
                 self.consulted[key] = self._provider(path)
             if source := self.consulted[key]:
                 return source, *header.span(1)
+        if self._options.optional_includes and re.search(self._options.optional_includes, name):
+            return None, *header.span(1)
         reason = f"Could not process include directive for header name: {name}"
         raise ProblemError(Code.INCLUDE, *header.span(1), "#include", reason)
+
+    def _candidates(self, name: str, includer: str, is_quoted: bool) -> Iterator[str]:
+        beside, paths = os.path.dirname(includer), self._options.include_paths
+        for folder in (beside, *paths) if is_quoted else (*paths, beside):
+            yield os.path.join(folder, name)
+        for start, folder in self._options.virtual_roots:
+            if name.startswith(prefix := start.rstrip("/") + "/"):
+                yield os.path.join(folder, name.removeprefix(prefix).lstrip("/"))
+        yield from filter(None, [self._find(name, includer)])

@@ -5,14 +5,27 @@ from __future__ import annotations
 import os
 import re
 from itertools import pairwise
+from typing import NamedTuple
 
 from shaderlens.diagnostics.diagnostic import Diagnostic
 from shaderlens.preprocess.macros import Macro
+from shaderlens.preprocess.pieces import Piece
 from shaderlens.preprocess.source_map import Fragment, Inclusion, Placement, SourceMap
 from shaderlens.source.text import Source, Span
 from shaderlens.target.feature import Feature
 
 _SPACED_DOT = re.compile(r"(?<=[\w)\]]) *\. *(?=[A-Za-z_])")
+
+
+class MacroSite(NamedTuple):
+    """A `#define` or, with no macro, an `#undef`."""
+
+    macro: Macro | None
+    span: Span
+    """Of its name."""
+    base: int
+    """What the ranges of the macro's tokens count from."""
+    order: tuple[int, ...]
 
 
 class Output:
@@ -24,14 +37,21 @@ class Output:
         self.uses: list[tuple[Feature, int, Inclusion, int, int]] = []
         """Features that an `#extension` line may allow, with their places in output and source."""
         self.consulted: dict[str, Source | None] = {}
-        self.definitions: dict[str, tuple[Macro, Span]] = {}
-        """The last definition of each macro."""
+        self.definitions: dict[str, list[MacroSite]] = {}
+        self.links: list[tuple[Span, Source]] = []
+        """The name in each `#include` that was followed, and its file."""
+        self.inactive: list[Span] = []
+        self.readings: dict[Source, tuple[Inclusion, list[Piece]]] = {}
+        """The first of each file."""
+        self._code: dict[Source, str] = {}
         self.renumberings: list[tuple[Source, int, str, int]] = []
         """For each `#line`: its file, where it ends, the name that it gives and what it adds."""
         self.requested: set[str] = set()
         """The names on `#extension` lines so far."""
         self.conditionals: list[Span] = []
         """From each `#if` to its `#endif`."""
+        self.is_partial = False
+        """An include was not read."""
         self.size = 0
         self._parts: list[str] = []
         self._placements: list[Placement] = []
@@ -43,6 +63,39 @@ class Output:
         self.size += len(fragment.text)
         for problem in fragment.problems:
             self.diagnostics.append(inclusion.place(problem, base))
+
+    def sources(self) -> list[Source]:
+        return list(self.readings)
+
+    def code_of(self, source: Source) -> str:
+        """A file's own text, with its comments blank."""
+        if source not in self._code:
+            reading = self.readings.get(source)
+            self._code[source] = (
+                "".join([each.clean for each in reading[1]]) if reading else source.text
+            )
+        return self._code[source]
+
+    def order_of(self, source: Source, offset: int) -> tuple[int, ...]:
+        """Compares as places are read."""
+        reading = self.readings.get(source)
+        return reading[0].order_of(offset) if reading else (offset,)
+
+    def expansion(self, source: Source, offset: int) -> str | None:
+        """What the macro that is invoked at an offset becomes."""
+        for _, fragment, inclusion, base in reversed(self._placements):
+            if inclusion.source is source and base <= offset:
+                start = offset - base
+                end = max(
+                    (each.end for each in fragment.segments if each.start == start), default=0
+                )
+                made = [each for each in fragment.segments if start <= each.start < end]
+                return (
+                    fragment.text[made[0].output : made[-1].output + made[-1].length]
+                    if made
+                    else None
+                )
+        return None
 
     def numbered(self, span: Span) -> tuple[str, int]:
         """The name, if any, and the line number that `#line` gives to a place."""

@@ -10,6 +10,7 @@ from shaderlens.incremental.pieces import recut
 from shaderlens.preprocess.macros import Macro
 from shaderlens.preprocess.source_map import Fragment
 from shaderlens.preprocess.tokens import Token, tokenize
+from shaderlens.source.text import blank
 
 _BLOCK_COMMENT = r"/\*(?:[^*]++|\*(?!/))*+(?:\*/)?"
 _STRING = r'"(?:[^"\\\n]|\\.)*+"'
@@ -46,7 +47,7 @@ class Piece:
             return noise
         if noise.startswith("/*") and not noise.endswith("*/", 2):
             self.open_comment = match.start()
-        return "\n".join(" " * len(line) for line in noise.split("\n"))
+        return blank(noise)
 
     def _splice_lines(self) -> None:
         self.continuations = [each.start() for each in re.finditer(r"\\\n", self.clean)]
@@ -78,3 +79,7 @@ class Cutter:
 
 
 cutter_for = cache(Cutter)
+
+
+def without_comments(text: str) -> str:
+    return cutter_for(True).noise.sub(" ", text)

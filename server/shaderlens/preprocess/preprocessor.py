@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from shaderlens.incremental.environment import Environment, State
-from shaderlens.preprocess.includes import Files
+from shaderlens.preprocess.includes import Files, Finder
 from shaderlens.preprocess.macros import Macro
 from shaderlens.preprocess.output import Output
 from shaderlens.preprocess.pieces import Piece, cutter_for
@@ -19,10 +19,14 @@ from shaderlens.target.options import Options
 class Preprocessor:
     """Preprocesses successive versions of one file, redoing only what an edit affects."""
 
-    def __init__(self, provider: FileProvider, options: Options) -> None:
+    def __init__(self, provider: FileProvider, find: Finder, options: Options) -> None:
         self._provider = provider
+        self._find = find
         self._options = options
-        self._preamble = Source("<command line>", options.preamble)
+        self._epilogue = Source("<epilogue>", options.epilogue)
+        self._preamble = Source(
+            "<command line>" if options.is_strict else "<prelude>", options.preamble
+        )
         self._origin = State()
         self._dialect: Dialect | None = None
         self._pieces: dict[str, list[Piece]] = {}
@@ -31,7 +35,7 @@ class Preprocessor:
         if dialect is not self._dialect:
             self._dialect, self._pieces = dialect, {}
         cutter = cutter_for(features.LINE_CONTINUATION.is_in(dialect))
-        files = Files(self._provider, self._options.include_paths, cutter, self._pieces)
+        files = Files(self._provider, self._find, self._options, cutter, self._pieces)
         output = Output(source)
         run = Run(
             dialect, Environment(self._origin, predefined), cutter, files, output, self._options
@@ -40,6 +44,10 @@ class Preprocessor:
             if self._preamble.text:
                 Reading(run, Inclusion(self._preamble, (Span(source, 0, 0),))).read()
             Reading(run, Inclusion(source, ())).read()
+            if self._epilogue.text:
+                output.skip("\n")
+                end = len(source.text.rstrip())
+                Reading(run, Inclusion(self._epilogue, (Span(source, end, end),))).read()
             output.join()
         except AbandonedError as error:
             output.diagnostics[:] = [error.diagnostic]

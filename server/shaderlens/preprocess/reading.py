@@ -12,18 +12,18 @@ from shaderlens.preprocess.conditions import Evaluator
 from shaderlens.preprocess.expansion import Expander
 from shaderlens.preprocess.includes import Files
 from shaderlens.preprocess.macros import Macro, object_macro, parse_definition
-from shaderlens.preprocess.output import Output
+from shaderlens.preprocess.output import MacroSite, Output
 from shaderlens.preprocess.pieces import Cutter, Piece
 from shaderlens.preprocess.source_map import Fragment, Inclusion
 from shaderlens.preprocess.strays import without_stray_characters
 from shaderlens.preprocess.tokens import IDENTIFIER, Token, is_identifier
-from shaderlens.source.text import Span
+from shaderlens.source.files import MAX_CHARACTERS
+from shaderlens.source.text import Excerpt, Span
 from shaderlens.target import features
 from shaderlens.target.dialect import Dialect
 from shaderlens.target.feature import Feature
 from shaderlens.target.options import Options
 
-MAX_CHARACTERS = 8_000_000
 MAX_INCLUDE_DEPTH = 64
 MAX_INCLUSIONS = 10_000
 
@@ -86,9 +86,10 @@ class Reading:
     def read(self) -> None:
         self._require_text()
         pieces = self._run.files.pieces_of(self._inclusion.source)
+        self._output.readings.setdefault(self._inclusion.source, (self._inclusion, pieces))
         index = 0
         while index < len(pieces):
-            piece = pieces[index]
+            piece, was_active = pieces[index], self._active
             try:
                 if piece.directive is not None:
                     self._directive(piece)
@@ -107,11 +108,23 @@ class Reading:
                 self._report(
                     Problem(Code.SYNTAX, start, start + 2, "/*", "End of input in comment")
                 )
+            if not (was_active or self._active or self._is_beside_active(piece)):
+                self._output.inactive.append(
+                    Span(self._inclusion.source, self._base, self._base + len(piece.text))
+                )
             self._base += len(piece.text)
             index += 1
         for conditional in self._conditionals:
             self._base = conditional.base
             self._complain(conditional.directive, "missing #endif", Code.CONDITIONAL)
+
+    def _is_beside_active(self, piece: Piece) -> bool:
+        """Whether it leads from one branch that is not taken to another."""
+        return (
+            piece.directive in ("elif", "else")
+            and bool(self._conditionals)
+            and self._conditionals[-1].in_active_code
+        )
 
     def _require_text(self) -> None:
         text = self._inclusion.source.text
@@ -187,6 +200,7 @@ class Reading:
 
     def _directive(self, piece: Piece) -> None:
         name = piece.directive or ""
+        name = "include" if name in self._run.options.include_directives else name
         if self._active and name in ("version", "extension", "pragma", "line"):
             self._pass_on(piece)
             return
@@ -222,7 +236,8 @@ class Reading:
     def _follows_anything(self) -> bool:
         before = self._inclusion.source.text[: self._base]
         dialect = self._run.dialect
-        if dialect.is_es and dialect.version >= 300 and "\n" in before:
+        is_whole_file = not isinstance(self._inclusion.source, Excerpt)
+        if dialect.is_es and dialect.version >= 300 and "\n" in before and is_whole_file:
             return True  # It must be the very first line.
         return bool(self._inclusion.includes or self._run.cutter.noise.sub("", before).strip())
 
@@ -237,12 +252,16 @@ class Reading:
         if macro.paste:
             feature = features.TOKEN_PASTING if macro.paste.text == "##" else features.STRINGIFY
             self._use(feature, macro.paste.start, macro.paste.end)
+        self._set_macro(name, macro)
+
+    def _set_macro(self, name: Token, macro: Macro | None) -> None:
         self._macros.apply({name.text: macro})
-        site = Span(self._inclusion.source, self._base + name.start, self._base + name.end)
-        self._output.definitions[name.text] = macro, site
+        span = Span(self._inclusion.source, self._base + name.start, self._base + name.end)
+        site = MacroSite(macro, span, self._base, self._inclusion.order_of(span.start))
+        self._output.definitions.setdefault(name.text, []).append(site)
 
     def _undef(self, piece: Piece) -> None:
-        self._macros.apply({self._macro_name(piece).text: None})
+        self._set_macro(self._macro_name(piece), None)
         self._expect_end(piece, piece.arguments[1:])
 
     def _macro_name(self, piece: Piece) -> Token:
@@ -269,13 +288,18 @@ class Reading:
     def _include(self, piece: Piece) -> None:
         run, (includer, includes) = self._run, self._inclusion
         self._use(features.INCLUDE, piece.hash, piece.directive_end)
+        was_partial, self._output.is_partial = self._output.is_partial, True
         source, start, end = run.files.resolve(piece, includer)
+        if source is None:
+            return
+        self._output.is_partial = was_partial
         run.inclusions += 1
         if len(includes) >= MAX_INCLUDE_DEPTH or run.inclusions > MAX_INCLUSIONS:
             reason = f"more than {MAX_INCLUDE_DEPTH} nested or {MAX_INCLUSIONS:,} total includes"
             raise ProblemError(Code.LIMIT, start, end, "#include", reason)
+        site = Span(includer, self._base + start, self._base + end)
+        self._output.links.append((site, source))
         if source.path not in run.read_once:
-            site = Span(includer, self._base + start, self._base + end)
             Reading(run, Inclusion(source, (*includes, site))).read()
             self._output.skip("\n")
 

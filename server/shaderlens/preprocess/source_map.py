@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_right
+from collections.abc import Iterable, Iterator
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -55,6 +56,9 @@ class Inclusion(NamedTuple):
     source: Source
     includes: tuple[Span, ...]
 
+    def order_of(self, offset: int) -> tuple[int, ...]:
+        return *(each.start for each in self.includes), offset
+
     def place(self, problem: Problem, base: int) -> Diagnostic:
         span = Span(self.source, base + problem.start, base + problem.end)
         return problem.at(span, self.includes)
@@ -83,12 +87,26 @@ class SourceMap:
     def place(self, problem: Problem, base: int) -> Diagnostic:
         return problem.at(*self.span(base + problem.start, base + problem.end))
 
-    def output_offset(self, offset: int) -> int | None:
-        """Where a character of the main file is in the output."""
+    def spans(self, ranges: Iterable[tuple[int, int]]) -> Iterator[tuple[Source, int, int]]:
+        """As `span` for each range, but quick for many that are in order."""
+        placements, index = self._placements, 0
+        for start, end in ranges:
+            while index + 1 < len(placements) and placements[index + 1][0] <= start:
+                index += 1
+            output, fragment, inclusion, base = placements[index]
+            if fragment.segments or end > output + len(fragment.text):
+                yield self.span(start, end)[0]
+            else:
+                yield inclusion.source, start - output + base, end - output + base
+
+    def output_offset(self, source: Source, offset: int) -> int | None:
+        """Where a character of a file is in the output."""
         for output, fragment, inclusion, base in reversed(self._placements):
-            if base <= offset and not inclusion.includes:
-                image = fragment.image(offset - base)
-                return None if image is None else output + image
+            if base <= offset and inclusion.source is source:
+                if (image := fragment.image(offset - base)) is not None:
+                    return output + image
+                if not inclusion.includes:
+                    break
         return None
 
     def _origin(self, offset: int) -> tuple[Inclusion, int, int]:

@@ -7,6 +7,8 @@ from collections.abc import Callable
 
 from shaderlens.source.text import Source
 
+MAX_CHARACTERS = 8_000_000
+"""No more than one past this is read of a file, which is enough to refuse it."""
 FileProvider = Callable[[str], Source | None]
 """Gives the text at a path, or None if there is no readable file."""
 
@@ -16,7 +18,7 @@ def read_source(path: str, descriptor: int | None = None) -> Source:
     with open(
         path if descriptor is None else descriptor, encoding="utf-8-sig", errors="replace"
     ) as file:
-        return Source(path, file.read())
+        return Source(path, file.read(MAX_CHARACTERS + 1))
 
 
 def from_disk(path: str) -> Source | None:
@@ -50,3 +52,19 @@ def write_atomically(path: str, content: bytes) -> None:
 
 def is_same_file(one: str, other: str) -> bool:
     return os.path.exists(one) and os.path.exists(other) and os.path.samefile(one, other)
+
+
+def is_inside(path: str, folder: str) -> bool:
+    """After following links."""
+    return os.path.join(path_key(os.path.realpath(path)), "").startswith(
+        os.path.join(path_key(os.path.realpath(folder)), "")
+    )
+
+
+def stamp_of(path: str) -> tuple[int, int] | None:
+    """It changes when the file does. None if there is no such file."""
+    try:
+        status = os.stat(path)
+    except (OSError, ValueError):
+        return None
+    return status.st_mtime_ns, status.st_size

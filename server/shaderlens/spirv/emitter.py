@@ -22,9 +22,15 @@ from shaderlens.spirv.settings import Settings
 from shaderlens.spirv.specialization import has_specialized_workgroup, workgroup_sizes
 from shaderlens.target.options import Target
 
+
+def _unknown(_: Builder, __: nodes.Invalid) -> None:
+    raise UnsupportedError("this without the declarations that its engine adds")
+
+
 _RULES: dict[type, Callable[[Builder, Any], Any]] = {
     nodes.Literal: lambda b, node: b.module.string(messages.text_of(node)),
     nodes.FunctionName: lambda b, node: functions.instance_of(b, node.function.signature).id,
+    nodes.Invalid: _unknown,
     nodes.Copy: access.copy,
     nodes.Reference: access.reference,
     nodes.Index: access.part,

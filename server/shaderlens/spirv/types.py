@@ -13,6 +13,7 @@ from shaderlens.model.program import Program
 from shaderlens.model.symbols import Intrinsic, Scalar, Value, Variable
 from shaderlens.model.types import (
     BOOL,
+    ERROR,
     INT_TYPE,
     MAX_VALUE_SIZE,
     UINT,
@@ -173,6 +174,8 @@ class Types:
             return self._foreign(type.intrinsic)
         if isinstance(type, Parameterized):
             return self._parameterized(type)
+        if type is ERROR:
+            raise UnsupportedError("this without the declarations that its engine adds")
         if type is not VOID:
             raise UnsupportedError(f"a value of type {type}")
         return self._module.shared("OpTypeVoid", None)

@@ -38,13 +38,13 @@ def words_of(operand: str | Enum | Number) -> tuple[int, ...]:
 
 
 def to_text(module: Module) -> str:
-    names = _id_names(module)
+    names = id_names(module)
     lines = ["; SPIR-V", "; Version: {}.{}".format(*module.version), f"; Bound: {module.bound}"]
-    lines += [_line(instruction, names) for instruction in module.instructions()]
+    lines += [instruction_text(instruction, names) for instruction in module.instructions()]
     return "\n".join(lines) + "\n"
 
 
-def _id_names(module: Module) -> dict[Operand, str]:
+def id_names(module: Module) -> dict[Operand, str]:
     names: dict[Operand, str] = {}
     uses: Counter[str] = Counter()
     for name, _, _, (target, *_, text) in module.names:
@@ -54,7 +54,7 @@ def _id_names(module: Module) -> dict[Operand, str]:
     return names
 
 
-def _line(instruction: Instruction, names: dict[Operand, str]) -> str:
+def instruction_text(instruction: Instruction, names: dict[Operand, str]) -> str:
     def spell(operand: Operand) -> str:
         if isinstance(operand, Id):
             return f"%{names.get(operand, operand)}"

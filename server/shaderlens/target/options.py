@@ -52,14 +52,25 @@ class Options(NamedTuple):
     defines: tuple[str, ...] = ()
     """Each is `NAME` or `NAME=VALUE`."""
     include_paths: tuple[str, ...] = ()
+    virtual_roots: tuple[tuple[str, str], ...] = ()
+    """The folder that each start of an include's name stands for."""
+    include_directives: tuple[str, ...] = ()
+    """Other names for `#include`."""
+    optional_includes: str = ""
+    """A pattern for the includes that may be an engine's own, and need not be found."""
+    epilogue: str = ""
     preamble: str = ""
-    """Text that is read before the shader's own."""
+    """Texts that are read after and before the shader's own."""
     default_version: str = ""
     forced_version: str = ""
     """As a `#version` line gives them: for a shader with no such line, and for any."""
     names_files: bool = False
     """`__FILE__` is a path and not a number."""
-    is_header: bool = False
-    """What it lacks, a file that includes it may declare."""
+    may_be_header: bool = False
+    """If it has no entry point, a file that includes it may declare what it lacks."""
+    assumed: frozenset[str] = frozenset()
+    """Names that an engine declares in a way that we cannot see."""
+    is_partial: bool = False
+    """An engine adds text that may declare anything."""
     is_strict: bool = False
     """Nothing is excused that glslang refuses, such as `#include` without its extension."""

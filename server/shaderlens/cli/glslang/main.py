@@ -16,7 +16,7 @@ from shaderlens.cli.glslang.log import is_logged, log_lines, place_of
 from shaderlens.cli.process import prepare_process
 from shaderlens.compiler import FORMS, modules_of, tree_text
 from shaderlens.diagnostics.diagnostic import has_errors
-from shaderlens.project.file_names import options_for
+from shaderlens.project.file_names import stage_by_extension, suffix_of
 from shaderlens.source.files import read_source, write_atomically
 from shaderlens.source.text import Source
 from shaderlens.spirv.settings import Settings
@@ -101,7 +101,16 @@ class _Run:
             names_files=self._stream is sys.stderr,
             is_strict=True,
         )
-        inputs = [(source, options_for(source.path, options)) for source in sources]
+        inputs = [
+            (
+                source,
+                options._replace(
+                    stage=options.stage or stage_by_extension(source.path),
+                    language="hlsl" if suffix_of(source.path) == "hlsl" else options.language,
+                ),
+            )
+            for source in sources
+        ]
         for source, own in inputs:
             if not own.stage:
                 raise UsageError(f"{source.path}: its name does not say its stage; give -S")

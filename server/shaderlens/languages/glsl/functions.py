@@ -145,6 +145,7 @@ def _parameter(ctx: Context, node: syntax.Variables) -> Variable:
 def _enter(ctx: Context, word: syntax.Word, function: Function) -> None:
     name = function.name
     names.check_new_name(ctx, word)
+    ctx.mention(word, function, declares=True)
     builtin = overloads(name, ctx.dialect)
     hides_builtin = builtin and names.protects_builtins(ctx)
     if ctx.dialect.is_es and function.types in builtin:

@@ -12,7 +12,7 @@ from shaderlens.diagnostics.codes import Code
 from shaderlens.diagnostics.diagnostic import Problem, Severity
 from shaderlens.languages.glsl import state
 from shaderlens.languages.glsl.program import assemble
-from shaderlens.model.nodes import Reference
+from shaderlens.model.nodes import Definition, Reference
 from shaderlens.model.program import Program
 from shaderlens.model.symbols import Signature, Variable
 from shaderlens.target.stage import Stage
@@ -54,6 +54,23 @@ class GlslLinker(Linker):
         is_renamed = body_key(wanted) not in self._values and body_key("main()") in self._values
         return "main()" if is_renamed else wanted
 
+    @property
+    def has_entry(self) -> bool:
+        return body_key(self.entry) in self._values
+
+    def _may_be_entry(self, definition: Definition) -> bool:
+        return definition.function.signature == self.entry
+
+    def varyings(self, storage: str) -> list[tuple[int, Variable]]:
+        found = ((base, each) for base, checked in self._parts for each in checked.globals)
+        return [
+            (base, each)
+            for base, each in found
+            if each.qualifiers.storage == storage
+            and not each.is_builtin
+            and (storage != "in" or self._is_used(each.name) or not each.name)
+        ]
+
     def program(self) -> Program:
         reached = {*self.reached(self.entry), self.entry}
         functions = {key: each for key, each in self.definitions.items() if key in reached}
@@ -69,7 +86,7 @@ class GlslLinker(Linker):
         yield from self._check_interface()
 
     def _check_presence(self, stage: Stage, lack: Severity) -> Iterator[Problem]:
-        if body_key(self.entry) not in self._values:
+        if not self.has_entry:
             reason = "Missing entry point: Each stage requires one entry point"
             yield Problem(Code.ENTRY_POINT, 0, 1, self.entry[:-2], reason, lack)
         for key, what in _NEEDED_MODES.get(stage, {}).items():

@@ -20,13 +20,18 @@ from shaderlens.target.feature import missing_extension, remedy
 
 MAX_NAME_LENGTH = 1024
 
-_OTHER_SPELLINGS = {
-    "gl_VertexID": "gl_VertexIndex",
-    "gl_InstanceID": "gl_InstanceIndex",
+FROM_HLSL = {
+    "lerp": "mix", "frac": "fract", "rsqrt": "inversesqrt", "atan2": "atan", "half": "float",
+    "ddx": "dFdx", "ddy": "dFdy", "mad": "fma", "fmod": "mod",
     **{f"{kind}{size}": f"{prefix}vec{size}" for size in "234" for kind, prefix in
        (("float", ""), ("half", ""), ("int", "i"), ("uint", "u"), ("bool", "b"))},
     **{f"float{size}x{size}": f"mat{size}" for size in "234"},
 }  # fmt: skip
+_OTHER_SPELLINGS = {
+    "gl_VertexID": "gl_VertexIndex",
+    "gl_InstanceID": "gl_InstanceIndex",
+    **FROM_HLSL,
+}
 
 
 class Unusable(NamedTuple):
@@ -50,7 +55,10 @@ def find_type(ctx: Context, word: Word) -> Type | None:
     usable = keywords(ctx.dialect).get(word.text)
     if usable is None:
         symbol = find(ctx, word.text)
-        return symbol if isinstance(symbol, Type) else None
+        if not isinstance(symbol, Type):
+            return None
+        ctx.mention(word, symbol)
+        return symbol
     if not usable:
         report_reserved(ctx, word)
     return builtin_type(word.text) or (None if usable else ERROR)
@@ -151,6 +159,8 @@ def declare(ctx: Context, word: Word, symbol: object, clash: str = "redefinition
         ctx.error(Code.REDEFINITION, word, name, clash)
     elif name:
         ctx.bind(name, symbol)
+        if isinstance(symbol, Type):
+            ctx.mention(word, symbol, declares=True)
 
 
 def _names_a_function(ctx: Context, name: str) -> bool:

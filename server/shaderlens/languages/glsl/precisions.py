@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from shaderlens.check.context import Context
+from shaderlens.check.precision import precision_family
 from shaderlens.diagnostics.codes import Code
 from shaderlens.languages.glsl.qualifiers import Written
 from shaderlens.model.symbols import HIGHP, LOWP, MEDIUMP
@@ -29,7 +30,9 @@ def resolve_precision(ctx: Context, written: Written, type: Type, at: Located) -
             and base is not ERROR
             and ctx.dialect.obeys_precision
         ):
-            ctx.error(Code.PRECISION, at, _family(base), "type cannot have precision qualifier")
+            ctx.error(
+                Code.PRECISION, at, precision_family(base), "type cannot have precision qualifier"
+            )
         return 0
     if base.name == "atomic_uint" and written.precision not in (0, HIGHP):
         ctx.error(Code.PRECISION, at, base.name, "atomic counters can only be highp")
@@ -37,7 +40,7 @@ def resolve_precision(ctx: Context, written: Written, type: Type, at: Located) -
 
 
 def _default_precision(ctx: Context, type: Type, at: Located) -> int:
-    family = _family(type)
+    family = precision_family(type)
     precision: int | None = ctx.lookup(f"#precision {family}")
     if precision or not ctx.dialect.is_es:
         return precision or HIGHP
@@ -52,10 +55,3 @@ def _default_precision(ctx: Context, type: Type, at: Located) -> int:
         if isinstance(type, Numeric):
             ctx.bind(f"#precision {family}", MEDIUMP)
     return precision or MEDIUMP
-
-
-def _family(type: Type) -> str:
-    """The type that a precision statement names to cover this one."""
-    if isinstance(type, Numeric):
-        return "int" if type.kind.is_integer and type.takes_precision else type.kind.name
-    return type.name

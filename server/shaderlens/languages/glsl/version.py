@@ -16,7 +16,6 @@ from shaderlens.target.stage import RAY_STAGES, Stage
 
 _COMMENT = r"//.*|/\*(?s:.*?)(?:\*/|\Z)"
 _VERSION_LINE = re.compile(rf"{_COMMENT}|#[ \t]*version\b((?:/\*.*?\*/|[^\n/])*)")
-_PRECISION_WORD = re.compile(rf"{_COMMENT}|\b(lowp|mediump|highp)\b")
 _VULKAN_MACRO = re.compile(r"#[ \t]*(?:if|elif).*\bVULKAN\b")
 _VULKAN_ONLY = re.compile(
     r"""gl_(?:Vertex|Instance)Index\b | push_constant\b | input_attachment_index\b
@@ -81,15 +80,10 @@ def version_line(text: str) -> str | None:
 
 
 def version_of(text: str, options: Options) -> Version:
-    """With no `#version`, it is the first version of its kind that has the stage."""
-    stage = options.stage
     given = options.forced_version or version_line(text)
-    if given is not None or options.default_version:
-        return parse_version(options.default_version if given is None else given)
-    if stage not in (Stage.VERTEX, Stage.FRAGMENT):  # A header, or text that gets a version later.
-        return Version(460, "compatibility" if stage is None else "core")
-    is_es = any(word[1] for word in _PRECISION_WORD.finditer(text))
-    return Version(100, "es") if is_es else Version(110, "none")
+    return parse_version(
+        (options.default_version or "460 compatibility") if given is None else given
+    )
 
 
 def asks_for_vulkan(text: str) -> bool:

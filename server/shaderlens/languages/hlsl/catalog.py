@@ -104,6 +104,10 @@ def intrinsic_names() -> list[str]:
     return list(_index("intrinsics.txt"))
 
 
+def gate_of(name: str) -> str:
+    return _index("intrinsics.txt")[name][0][0]
+
+
 def is_intrinsic(name: str) -> bool:
     return name in _index("intrinsics.txt")
 
@@ -163,7 +167,7 @@ def _instance(
     def type_of(word: str, argument: Type) -> Type:
         if word == "X" and given and isinstance(given[0], Type):
             return given[0]
-        return decayed(argument) if word in ("any", "X") else _type(word, generic, owner)
+        return decayed(argument) if word in ("any", "X") else type_of_word(word, generic, owner)
 
     parameters = (
         [Parameter("this", owner, Qualifiers("parameter", 0, frozenset(("in",))))] if owner else []
@@ -212,7 +216,7 @@ def _deduced(row: Row, declared: list[tuple[str, ...]], types: Sequence[Type]) -
     return shaped(kind, (min(generic.shape, default=1),) * 2) if "Q" in words_used else generic
 
 
-def _type(word: str, generic: Shaped, owner: Handle | None) -> Type:
+def type_of_word(word: str, generic: Shaped, owner: Handle | None) -> Type:
     if word in _SAME_SHAPE:
         return generic.of_kind(_SAME_SHAPE[word])
     if word.endswith("T") and (same := number_named(word[:-1])):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from shaderlens.languages.hlsl.functions import is_method
 from shaderlens.model import nodes
@@ -63,11 +63,15 @@ def split_semantic(semantic: str) -> tuple[str, int]:
     return name, int(semantic[len(name) :][:9] or 0)
 
 
-def _semantics(variable: Variable) -> Iterator[str]:
-    if "semantic" in variable.qualifiers.layout:
-        yield split_semantic(variable.qualifiers.layout["semantic"])[0]
-    for member in variable.type.base.members if isinstance(variable.type.base, Struct) else ():
-        yield from _semantics(member)
+def semantics_in(variable: Variable) -> list[tuple[tuple[str, int], Variable]]:
+    """Its own and those of its members, each with the variable that has it."""
+    layout, base = variable.qualifiers.layout, variable.type.base
+    own = [(split_semantic(layout["semantic"]), variable)] if "semantic" in layout else []
+    return own + [
+        each
+        for member in (base.members if isinstance(base, Struct) else ())
+        for each in semantics_in(member)
+    ]
 
 
 def stage_of(definition: nodes.Definition) -> Stage | None:
@@ -83,7 +87,7 @@ def stage_of(definition: nodes.Definition) -> Stage | None:
     for direction, stages in _BY_SEMANTIC.items():
         variables = [each for each in definition.parameters if direction in each.qualifiers.flags]
         variables += filter(None, [(direction == "out" and definition.result) or None])
-        found = {name for each in variables for name in _semantics(each)}
+        found = {name for each in variables for (name, _), _ in semantics_in(each)}
         if stage_found := next((stages[name] for name in stages if name in found), None):
             return stage_found
     return None

@@ -11,6 +11,7 @@ from shaderlens.diagnostics.diagnostic import Problem, ProblemError, Severity
 from shaderlens.languages.hlsl import entry
 from shaderlens.model import nodes
 from shaderlens.model.program import Program
+from shaderlens.model.symbols import Variable
 from shaderlens.target.dialect import Dialect, dialect_of
 from shaderlens.target.stage import Stage
 
@@ -27,6 +28,46 @@ class HlslLinker(Linker):
     @property
     def stage(self) -> Stage | None:
         return self._dialect.stage or (entry.stage_of(self._entry) if self._entry else None)
+
+    @property
+    def has_entry(self) -> bool:
+        return bool(self._candidates)
+
+    def _may_be_entry(self, definition: nodes.Definition) -> bool:
+        function = definition.function
+        is_marked = definition.attributes or any(
+            entry.semantics_in(each)
+            for each in (*definition.parameters, *filter(None, [definition.result]))
+        )
+        return bool(is_marked) or "<" in function.name or function.name == self._options.entry
+
+    def varyings(self, storage: str) -> list[tuple[int, Variable]]:
+        """They are named by their semantics."""
+        if self._entry is None or storage == "uniform":
+            return []
+        sources = [each for each in self._entry.parameters if storage in each.qualifiers.flags]
+        sources += filter(None, [self._entry.result if storage == "out" else None])
+        found = []
+        for (name, index), each in (
+            pair for source in sources for pair in entry.semantics_in(source)
+        ):
+            base = next(
+                (base for base, checked in self._parts if each in checked.declared),
+                self.definitions[self._entry.function.signature][0],
+            )
+            if not name.startswith("SV_"):
+                found.append(
+                    (
+                        base,
+                        Variable(
+                            f"{name}{index}",
+                            each.type,
+                            each.qualifiers._replace(storage=storage),
+                            each,
+                        ),
+                    )
+                )
+        return found
 
     def problems(self, lack: Severity | None) -> Iterator[Problem]:
         if self._may_call_ahead():

@@ -16,7 +16,7 @@ from shaderlens.source.text import Located
 from shaderlens.syntax import hlsl_nodes as hlsl
 from shaderlens.syntax import nodes as syntax
 
-_FROM_GLSL = {
+FROM_GLSL = {
     **{
         f"{prefix}vec{size}": f"{kind}{size}"
         for size in "234"
@@ -97,5 +97,5 @@ def report_undeclared(ctx: HlslContext, word: syntax.Word) -> None:
     name = word.text
     if name not in ctx.unknown_names and not ctx.is_excused(name):
         ctx.unknown_names.add(name)
-        help = f"did you mean `{_FROM_GLSL[name]}`?" if name in _FROM_GLSL else ""
+        help = f"did you mean `{FROM_GLSL[name]}`?" if name in FROM_GLSL else ""
         ctx.error(Code.UNDECLARED, word, name, "undeclared identifier", help)

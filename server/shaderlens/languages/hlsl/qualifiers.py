@@ -68,6 +68,15 @@ def read_modifiers(ctx: HlslContext, words: Sequence[syntax.Node]) -> Modifiers:
             ctx.error(Code.SYNTAX, word, "[", "expected the name of an attribute")
         elif not scope:
             attributes[name.lower()] = values
+            for function in (
+                ctx.functions_named(str(values[0]))[:1]
+                if name == "patchconstantfunc" and values
+                else ()
+            ):
+                ctx.mention(
+                    syntax.Word((word.arguments[0].start + 1, word.arguments[0].end - 1), ""),
+                    function,
+                )
         elif name in _ACCESS:
             flags.add(_ACCESS[name])
         else:

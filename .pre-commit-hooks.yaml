@@ -1,0 +1,7 @@
+- id: shaderlens
+  name: shaderlens
+  description: Check GLSL and HLSL shaders.
+  entry: shaderlens check
+  language: python
+  files: '(?i)\.(glsl|hlsli?|fxh?|vert|tesc|tese|geom|frag|comp|rgen|rint|rahit|rchit|rmiss|rcall|[vfg]sh)$'
+  require_serial: true

@@ -1,0 +1,15 @@
+"""Faults in shaderlens itself."""
+
+from __future__ import annotations
+
+from shaderlens.diagnostics.codes import Code
+from shaderlens.diagnostics.diagnostic import Problem
+
+
+def fault_problem(error: Exception, subject: str) -> Problem:
+    """Logs it too. It is a warning, since nothing is known to be wrong with the shader."""
+    import logging
+
+    logging.getLogger("shaderlens").error("a fault while checking %s", subject, exc_info=error)
+    reason = f"a fault in shaderlens stopped the checking of {subject}: {error!r}"
+    return Problem(Code.INTERNAL, 0, 1, "shaderlens", reason, "warning")

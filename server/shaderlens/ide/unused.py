@@ -1,0 +1,84 @@
+"""Locals, parameters and functions that nothing uses."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from weakref import WeakKeyDictionary
+
+from shaderlens.check.context import Checked
+from shaderlens.diagnostics.codes import Code
+from shaderlens.diagnostics.diagnostic import Diagnostic, Problem, has_errors
+from shaderlens.ide.index import span_of, text_of
+from shaderlens.ide.tokens import inactive
+from shaderlens.model import nodes
+from shaderlens.model.symbols import Variable
+from shaderlens.preprocess.tokens import IDENTIFIER
+from shaderlens.project.shader import Result, View
+from shaderlens.source.text import Located, Span
+
+_MOST = 200
+_found: WeakKeyDictionary[Checked, list[Variable]] = WeakKeyDictionary()
+
+
+def unused(result: Result) -> list[Diagnostic]:
+    """Only what no stage of the file uses, and whose name is not in an inactive branch."""
+    each_view = [
+        {span.start: (name, span) for name, span in _of_view(view)} for view in result.views
+    ]
+    found = {
+        start: each
+        for own in each_view
+        for start, each in own.items()
+        if all(
+            start in other or not view.covers(start)
+            for view, other in zip(result.views, each_view, strict=True)
+        )
+    }
+    hidden = " ".join(text_of(span) for span in inactive(result)) if found else ""
+    return [
+        Problem(Code.UNUSED, 0, 0, name, "it is never used", "hint").at(span)
+        for name, span in found.values()
+        if not (name in hidden and re.search(rf"\b{name}\b", hidden))
+    ]
+
+
+def _variables(checked: Checked) -> list[Variable]:
+    """Counting words is far quicker than walking the tree, and can only miss some."""
+    if checked not in _found:
+        has_body = any(isinstance(each, nodes.Definition) for each in checked.items)
+        own = (
+            [each for each in checked.declared if each.qualifiers.storage in ("local", "parameter")]
+            if has_body and not checked.is_damaged
+            else []
+        )
+        words, declared = (
+            Counter(IDENTIFIER.findall(checked.text) if own else ()),
+            Counter(each.name for each in own),
+        )
+        _found[checked] = [
+            each
+            for each in own
+            if each.name
+            and words[each.name] == declared[each.name]
+            and "semantic" not in each.qualifiers.layout
+        ]
+    return _found[checked]
+
+
+def _of_view(view: View) -> Iterator[tuple[str, Span]]:
+    analysis = view.analysis
+    found: list[tuple[str, int, Located]] = [
+        (each.name, base, each) for base, checked in analysis.parts for each in _variables(checked)
+    ]
+    if (
+        view.source is analysis.source
+        and analysis.linker.has_entry
+        and not has_errors(analysis.diagnostics)
+    ):
+        found += [(each.function.name, base, each) for base, each in analysis.linker.uncalled()]
+    for name, base, at in found[:_MOST]:
+        span = span_of(analysis, base, at)
+        if span.source is view.source and text_of(span) == name:
+            yield name, span

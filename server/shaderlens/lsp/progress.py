@@ -1,0 +1,47 @@
+"""Progress for work that turns out to be long."""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager, suppress
+from time import perf_counter
+
+from lsprotocol import types
+from pygls.exceptions import JsonRpcException
+
+from shaderlens.lsp.server import Server
+
+_QUIET_SECONDS = 0.2
+
+
+@asynccontextmanager
+async def progress(
+    ls: Server, token: int | str | None, title: str, total: int
+) -> AsyncIterator[Callable[[], Awaitable[None]]]:
+    """Gives what to await after each of `total` steps. That is also where it can be cancelled."""
+    start, done, shown = perf_counter(), 0, -1
+
+    async def advance() -> None:
+        nonlocal done, shown, token
+        done += 1
+        await asyncio.sleep(0)
+        if (
+            token is None
+            and perf_counter() - start > _QUIET_SECONDS
+            and ls.client_has("window.work_done_progress")
+        ):
+            token = f"{title} {start}"
+            with suppress(JsonRpcException):
+                await ls.work_done_progress.create_async(token)
+        if token is not None and (percentage := 100 * done // total) > shown:
+            if shown < 0:
+                ls.work_done_progress.begin(token, types.WorkDoneProgressBegin(title, percentage=0))
+            ls.work_done_progress.report(token, types.WorkDoneProgressReport(percentage=percentage))
+            shown = percentage
+
+    try:
+        yield advance
+    finally:
+        if token is not None and shown >= 0:
+            ls.work_done_progress.end(token, types.WorkDoneProgressEnd())

@@ -1,0 +1,131 @@
+"""The server's state, and what all features need from it."""
+
+from __future__ import annotations
+
+from collections.abc import Generator, Iterable
+from functools import cached_property, reduce
+from typing import Any, cast
+
+from lsprotocol import types
+from pygls.lsp.server import LanguageServer
+from pygls.protocol import LanguageServerProtocol, lsp_method
+
+from shaderlens import __version__
+from shaderlens.ide.completion import Item
+from shaderlens.ide.cursor import Cursor
+from shaderlens.lsp.documents import Document
+from shaderlens.lsp.positions import to_offset, to_range
+from shaderlens.lsp.publisher import Publisher
+from shaderlens.lsp.session import Session
+from shaderlens.lsp.settings import ClientSettings
+from shaderlens.project.shader import Result
+from shaderlens.source.text import Source, Span
+
+# Each is offered only to a client that declares it.
+_OPTIONAL = {
+    "semantic_tokens": "semantic_tokens_provider",
+    "inlay_hint": "inlay_hint_provider",
+    "diagnostic": "diagnostic_provider",
+    "call_hierarchy": "call_hierarchy_provider",
+    "selection_range": "selection_range_provider",
+    "folding_range": "folding_range_provider",
+    "color_provider": "color_provider",
+    "document_link": "document_link_provider",
+    "code_action": "code_action_provider",
+    "declaration": "declaration_provider",
+    "type_definition": "type_definition_provider",
+}
+
+
+class _Protocol(LanguageServerProtocol):
+    """Sends the text of documents to our store instead of pygls's."""
+
+    _server: Server
+
+    @lsp_method(types.INITIALIZE)
+    def lsp_initialize(
+        self, params: types.InitializeParams
+    ) -> Generator[Any, Any, types.InitializeResult]:
+        result = yield from super().lsp_initialize(params)
+        for name, provider in _OPTIONAL.items():
+            if self._server.client_has(f"text_document.{name}") is None:
+                setattr(result.capabilities, provider, None)
+        return result
+
+    @lsp_method(types.TEXT_DOCUMENT_DID_OPEN)
+    def lsp_text_document__did_open(self, params: types.DidOpenTextDocumentParams) -> None:
+        self._server.session.open(Document(params.text_document))
+
+    @lsp_method(types.TEXT_DOCUMENT_DID_CHANGE)
+    def lsp_text_document__did_change(self, params: types.DidChangeTextDocumentParams) -> None:
+        server = self._server
+        if document := server.session.documents.get(params.text_document.uri):
+            document.edit(params.content_changes, server.encoding)
+            document.version = params.text_document.version
+            server.session.changed(document)
+
+    @lsp_method(types.TEXT_DOCUMENT_DID_CLOSE)
+    def lsp_text_document__did_close(self, params: types.DidCloseTextDocumentParams) -> None:
+        self._server.session.close(params.text_document.uri)
+        self._server.publisher.clear(params.text_document.uri)
+
+
+class Server(LanguageServer):
+    def __init__(self) -> None:
+        super().__init__("shaderlens", __version__, protocol_cls=_Protocol)
+        self.publisher = Publisher(self)
+        self.session = Session(self.publisher.publish)
+        self.settings = ClientSettings()
+        self.offered: tuple[Cursor, list[Item]] | None = None
+        """The last completions, which the client may ask more about."""
+
+    @cached_property
+    def encoding(self) -> str:
+        return types.PositionEncodingKind(self.server_capabilities.position_encoding).value
+
+    def client_has(self, capability: str) -> Any:
+        return reduce(
+            lambda each, name: getattr(each, name, None),
+            capability.split("."),
+            cast(Any, self.client_capabilities),
+        )
+
+    def tell(self, message: str, type: types.MessageType = types.MessageType.Warning) -> None:
+        self.window_show_message(types.ShowMessageParams(type, message))
+
+    def range(self, span: Span) -> types.Range:
+        return to_range(span, self.encoding)
+
+    def location(self, span: Span) -> types.Location:
+        return types.Location(self.session.uri_of(span.source), self.range(span))
+
+    def offsets(self, source: Source, given: types.Range) -> tuple[int, int]:
+        return to_offset(source, given.start, self.encoding), to_offset(
+            source, given.end, self.encoding
+        )
+
+    def cursors(self, result: Result | None, position: types.Position) -> list[Cursor]:
+        """One for each stage of the file, with those that read the place first."""
+        offset = to_offset(result.source, position, self.encoding) if result else 0
+        return [
+            Cursor(each.analysis, each.source, offset)
+            for each in (result.views_at(offset) if result else ())
+        ]
+
+    async def cursor(self, params: Any) -> Cursor | None:
+        result = await self.session.result(params.text_document.uri)
+        return next(iter(self.cursors(result, params.position)), None)
+
+    def edit(self, edits: Iterable[tuple[Span, str]]) -> types.WorkspaceEdit:
+        changes: dict[str, list[types.TextEdit]] = {}
+        for span, text in edits:
+            changes.setdefault(self.session.uri_of(span.source), []).append(
+                self.text_edit(span, text)
+            )
+        return types.WorkspaceEdit(changes)
+
+    def text_edit(self, span: Span, text: str) -> types.TextEdit:
+        document = self.session.documents.get(self.session.uri_of(span.source))
+        return types.TextEdit(
+            self.range(span), text.replace("\n", document.line_end if document else "\n")
+        )

@@ -1,0 +1,104 @@
+"""What an engine adds to its shaders. `schema.py` says what a dialect's keys mean."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Callable, Mapping
+from functools import cache
+from typing import Any
+
+from shaderlens.preprocess.pieces import without_comments
+from shaderlens.project.workspace import matcher
+from shaderlens.source.text import Source
+from shaderlens.target.options import TARGETS, Options
+from shaderlens.target.tables import expand_braces, read_table
+
+Description = Mapping[str, Any]
+_DECLARED_NAME = re.compile(r"(\w+)\s*(?:\[\w*\]\s*)?(?:[;=(]|$)")
+_BEFORE_DECLARED = "|".join(
+    (
+        r"#\s*define",
+        r"^\s*(?:layout\s*\(.*\)\s*)?(?:uniform|attribute|varying|in|out)\b[^;(){}]*?",
+        r"^(?!return\b)(?:\w+[ \t]+)*\w+(?=[ \t])",
+    )
+)
+_MACRO_NAME = re.compile(r"#define\s+(\w+)")
+
+
+@cache
+def builtin_dialects() -> dict[str, Description]:
+    import tomllib
+
+    return tomllib.loads(read_table(__file__, "dialects.toml"))
+
+
+def detected(
+    source: Source, evidence: str, own: Mapping[str, Description]
+) -> tuple[str, str] | None:
+    """Its name, and why. `evidence` is the text that is searched."""
+    for name, dialect in (*own.items(), *builtin_dialects().items()):
+        if "files" in dialect and _matcher(tuple(dialect["files"]))(
+            os.path.abspath(source.path).replace(os.sep, "/")
+        ):
+            return name, "its path"
+        if "detect" in dialect and (found := re.search(dialect["detect"], evidence)):
+            return name, f"it has `{' '.join(found[0].split())[:40]}`"
+    return None
+
+
+@cache
+def _matcher(patterns: tuple[str, ...]) -> Callable[[str], bool | None]:
+    return matcher(
+        f"**/{each.lstrip('/')}" for pattern in patterns for each in expand_braces(pattern)
+    )
+
+
+def applied(
+    dialect: Description, source: Source, options: Options, has_main: bool
+) -> tuple[Source, Options]:
+    text = source.text
+    supplied, ignored = (
+        [each.span() for pattern in dialect.get(key, ()) for each in re.finditer(pattern, text)]
+        for key in ("supplies", "ignore")
+    )
+    lines = "\n".join(
+        (dialect.get("prelude", ""), dialect.get("preludes", {}).get(options.stage, ""))
+    ).split("\n")
+    lines += [
+        each.expand(line)
+        for pattern, line in dialect.get("declare", {}).items()
+        for each in re.finditer(pattern, text)
+    ]
+    code = without_comments(text) if any(lines) else ""
+    kept = "".join(
+        f"{line}\n" for line in dict.fromkeys(lines) if line and not _is_declared(line, code)
+    )
+    return source.blanked(supplied + ignored), options._replace(
+        target=options.target or TARGETS.get(dialect.get("target", "")),
+        defines=(*dialect.get("defines", ()), *options.defines),
+        preamble=kept + options.preamble,
+        epilogue="" if has_main else dialect.get("epilogue", ""),
+        assumed=options.assumed.union(
+            each[each.lastindex or 0]
+            for pattern in dialect.get("assume", ())
+            for each in re.finditer(pattern, text)
+        ),
+        is_partial=options.is_partial or bool(supplied),
+        include_directives=tuple(dialect.get("include_directives", ())),
+        optional_includes=dialect.get("optional_includes", ""),
+    )
+
+
+def without_guesses(dialect: Description, options: Options) -> list[Options]:
+    guesses = frozenset(dialect.get("guesses", ()))
+    lines = options.preamble.splitlines(keepends=True)
+    kept = "".join(each for each in lines if guesses.isdisjoint(_DECLARED_NAME.findall(each)))
+    return [options._replace(preamble=kept, assumed=options.assumed | guesses)] * bool(guesses)
+
+
+def _is_declared(line: str, code: str) -> bool:
+    name = _MACRO_NAME.match(line) or _DECLARED_NAME.search(line)
+    if name is None or name[1] not in code or line.startswith(("precision", "#if", "#e")):
+        return False
+    return bool(re.search(rf"(?:{_BEFORE_DECLARED})[\s,]+{name[1]}\b", code, re.MULTILINE))

@@ -1,0 +1,51 @@
+"""Source text with marks in it: `$0` is the cursor, and `«` and `»` enclose what is expected."""
+
+import re
+
+from shaderlens.ide.cursor import Cursor
+from shaderlens.project.project import Project
+from shaderlens.project.shader import Shader
+from shaderlens.source.files import read_source
+
+_MARK = re.compile(r"\$0|[«»]")
+
+
+class Marked:
+    """Files in a folder. `//- NAME` starts one, and the one with the cursor is analysed."""
+
+    def __init__(self, folder, text, name="main.frag"):
+        self.folder, self.expected = folder, set()
+        first, *rest = re.split(r"^//- (.*)\n", text, flags=re.MULTILINE)
+        files = {name: first} if first.strip() or not rest else {}
+        files |= dict(zip(rest[::2], rest[1::2], strict=True))
+        self.path, self.offset = folder / next(iter(files)), 0
+        for own, content in files.items():
+            for mark in _MARK.finditer(content):
+                offset = len(_MARK.sub("", content[: mark.start()]))
+                if mark[0] == "$0":
+                    self.path, self.offset = folder / own, offset
+                self.expected |= {(str(folder / own), offset)} if mark[0] == "«" else set()
+            (folder / own).parent.mkdir(parents=True, exist_ok=True)
+            (folder / own).write_text(_MARK.sub("", content), encoding="utf-8")
+        self.analyze()
+
+    def analyze(self):
+        self.project = Project([str(self.folder)])
+        self.result = Shader(self.project, str(self.path)).analyze(read_source(str(self.path)))
+        views = self.result.views_at(self.offset)
+        self.cursor = Cursor(views[0].analysis, views[0].source, self.offset) if views else None
+
+    def apply(self, edits):
+        for span, text in sorted(edits, key=lambda each: -each[0].start):
+            old = read_source(span.source.path).text
+            with open(span.source.path, "w", encoding="utf-8") as file:
+                file.write(old[: span.start] + text + old[span.end :])
+        self.analyze()
+
+    @property
+    def errors(self):
+        return [each for each in self.result.diagnostics if each.severity == "error"]
+
+
+def places(spans):
+    return {(span.source.path, span.start) for span in spans}

@@ -1,0 +1,129 @@
+"""Semantic tokens, hints, folds, selections, colours and what is faded."""
+
+import pytest
+
+from rigs.marked import Marked, places
+from rigs.shaders import text_of
+from shaderlens.ide import tokens
+from shaderlens.ide.colours import colours
+from shaderlens.ide.hints import hints
+from shaderlens.ide.structure import folds, selections
+from shaderlens.ide.unused import unused
+
+GLSL = "#version 450\n"
+HLSL = "//- main.hlsl\n"
+
+
+def decoded(result):
+    numbers, line, column = tokens.numbers_of(tokens.tokens(result, "utf-32")), 0, 0
+    for at in range(0, len(numbers), 5):
+        lines, columns, length, type, bits = numbers[at : at + 5]
+        line, column = line + lines, columns + column * (not lines)
+        modifiers = [each for bit, each in enumerate(tokens.MODIFIERS) if bits >> bit & 1]
+        yield ".".join(
+            [
+                f"{result.source.lines[line][column : column + length]}:{tokens.TYPES[type]}",
+                *modifiers,
+            ]
+        )
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (
+            GLSL + "uniform float u; in float i; out float o; const int K = 1;\n#define ID(x) x\n"
+            "void main() {\n o = ID(i) * sin(u) * K;\n#if 0\n gone\n#endif\n}",
+            "o:variable.modification.output ID:macro i:variable.input sin:function.defaultLibrary"
+            " u:variable.readonly.uniform K:variable.readonly gone:comment",
+        ),
+        (
+            HLSL + "struct S { min16float a; };\nvoid f(S s) { s.a * s.a; }",
+            "S:struct s:parameter.declaration s:parameter a:property.mediump *:operator.mediump s:parameter a:property.mediump",
+        ),
+    ],
+)
+def test_tokens(tmp_path, text, expected):
+    assert (
+        list(decoded(Marked(tmp_path, text).result))[-len(expected.split()) :] == expected.split()
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "kind", "labels"),
+    [
+        (
+            GLSL + "void g(int size, int b, int c);\nvoid f(int size) { g(size, «(1) + 2», «3»); }",
+            "parameters",
+            ["b:", "c:"],
+        ),
+        (
+            HLSL
+            + "struct S { void m(int k) {} };\n#define CALL s.m(1)\nvoid f(S s) { s.m(«2»); CALL; }",
+            "parameters",
+            ["k:"],
+        ),
+        (
+            GLSL + "layout(std140) uniform B { float a«»; vec4 b«»; };",
+            "offsets",
+            ["offset 0, then 12 unused", "offset 16"],
+        ),
+        (HLSL + "cbuffer B { float a«»; float3 b«»; };", "offsets", ["offset 0", "offset 4"]),
+        (
+            "#version 300 es\nvoid f(mediump float m, highp float h) { m = m«» *«» h«»; }",
+            "precision",
+            ["widened to highp", "highp", "narrowed to mediump"],
+        ),
+        (
+            HLSL + "void f(min16float m) { float h = m *«» m«»; }",
+            "precision",
+            ["mediump", "widened to highp"],
+        ),
+    ],
+)
+def test_hints(tmp_path, text, kind, labels):
+    marked = Marked(tmp_path, text)
+    found = hints(marked.result, range(len(text)), [kind])
+    assert [each.label for each in found] == labels
+    assert {each.offset for each in found} == {offset for _, offset in marked.expected}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        GLSL
+        + "void «never»() {}\nvoid g(int «p», int q) { int «a», b; q = b; }\nvoid main() { int c; g(1, 2);\n#ifdef X\nc++;\n#endif\n}",
+        HLSL
+        + "void «never»() {}\nfloat4 draw(float4 p : SV_Position) : SV_Target { int «a»; return 1; }",
+    ],
+)
+def test_unused(tmp_path, text):
+    marked = Marked(tmp_path, text)
+    assert places(each.span for each in unused(marked.result)) == marked.expected
+
+
+@pytest.mark.parametrize(("start", "vector"), [(GLSL, "vec3"), (HLSL + "\n", "float3")])
+def test_folds_selections_and_colours(tmp_path, start, vector):
+    text = f"""/* A
+comment {{ */
+void f(float a) {{
+#if 1
+    {vector} tint = {vector}(1.0, 0.5, 0.0) * (1.0 + $0a), axis;
+#else
+    broken(
+#endif
+    axis = {vector}(0.0, 1.0, 0.0);
+}}"""
+    marked = Marked(tmp_path, start + text)
+    assert folds(marked.result) == [
+        (1, 2, "comment"),
+        (3, 9, ""),
+        (4, 5, "region"),
+        (6, 7, "region"),
+    ]
+    assert [text_of(each) for each in selections(marked.cursor)[:3]] == [
+        "a",
+        "1.0 + a",
+        "(1.0 + a)",
+    ]
+    assert [each.value for each in colours(marked.result)] == [(1.0, 0.5, 0.0, 1.0)]
