@@ -14,7 +14,13 @@ CONDA = ROOT / ".tools" / "conda"
 VENV_BIN = VENV / ("Scripts" if os.name == "nt" else "bin")
 CONDA_BIN = CONDA / "Library" / "bin" if os.name == "nt" else CONDA / "bin"
 
-PROGRAMS = ["glslang=16.6.0", "spirv-tools=2026.4", "tree-sitter-cli=0.26.7", "nvim=0.12"]
+PROGRAMS = [
+    "glslang=16.6.0",
+    "spirv-tools=2026.4",
+    "tree-sitter-cli=0.26.7",
+    "nvim=0.12",
+    "llvm-tools=22",
+]
 DRIVER = ["mesa-lavapipe", "libvulkan-loader"]
 
 

@@ -2,6 +2,7 @@ import pytest
 
 from rigs.shaders import analyze, text_of
 from rigs.tools import ROOT
+from shaderlens.analysis.lints import precision_lints
 from shaderlens.cli.main import main
 from shaderlens.diagnostics.codes import Code
 from shaderlens.diagnostics.explanations import explanations
@@ -17,7 +18,8 @@ def test_every_code_is_explained():
 def test_an_example_gives_its_code_and_no_other(code):
     language = EXAMPLES[code].language
     text = "#version 450\n" * (language == "glsl") + EXAMPLES[code].example + "\nvoid main() {}"
-    assert {each.code for each in analyze(text, language=language).diagnostics} == {code}
+    analysis = analyze(text, "frag", "vulkan1.0" if "mediump" in text else None, language=language)
+    assert {each.code for each in (*analysis.diagnostics, *precision_lints(analysis))} == {code}
 
 
 def test_the_page_is_current(capsys):

@@ -4,13 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
+from importlib import import_module
 from typing import NamedTuple
 
 from shaderlens.analysis.result import Analysis
 from shaderlens.analysis.stage import LinkedStage
 from shaderlens.analysis.units import link_errors, stages_of
 from shaderlens.diagnostics.codes import Code
-from shaderlens.diagnostics.diagnostic import Diagnostic, Problem, ProblemError, has_errors
+from shaderlens.diagnostics.diagnostic import (
+    Diagnostic,
+    DiagnosticError,
+    Problem,
+    ProblemError,
+    has_errors,
+)
 from shaderlens.source.text import Span
 from shaderlens.spirv.emitter import emit
 from shaderlens.spirv.module import Module
@@ -79,14 +86,13 @@ def compile_modules(
 
 
 def _from_module(form: str, analysis: Analysis) -> Compiled:
-    modules, diagnostics = compile_modules([analysis], Settings())
-    return Compiled(next(map(WRITERS[form], modules.values()), None), diagnostics)
+    outputs, diagnostics = outputs_of([analysis], form, Settings())
+    return Compiled(next(iter(outputs.values()), None), diagnostics)
 
 
-def _reflection(module: Module) -> str:
-    from shaderlens.spirv.reflection import to_json
-
-    return to_json(module)
+def _writer(module: str, name: str) -> Callable[[Module], str | bytes]:
+    """What is seldom asked for is imported only then."""
+    return lambda each: getattr(import_module(f"shaderlens.{module}"), name)(each)
 
 
 def tree_text(analysis: Analysis, spell: Callable[[Span], str]) -> str:
@@ -116,7 +122,9 @@ def _preprocessed(analysis: Analysis) -> Compiled:
 WRITERS: dict[str, Callable[[Module], str | bytes]] = {
     "spirv": to_binary,
     "spirv-asm": to_text,
-    "reflection": _reflection,
+    "reflection": _writer("spirv.reflection", "to_json"),
+    "llvm": _writer("llvm.output", "to_llvm_text"),
+    "llvm-bc": _writer("llvm.output", "to_bitcode"),
 }
 FORMS: dict[str, Callable[[Analysis], Compiled]] = {
     **{form: partial(_from_module, form) for form in WRITERS},
@@ -129,6 +137,8 @@ _SUFFIXES = {
     "spirv": ".spv",
     "spirv-asm": ".spvasm",
     "reflection": ".json",
+    "llvm": ".ll",
+    "llvm-bc": ".bc",
     "ast": ".ast",
     "preprocessed": ".i",
 }
@@ -144,7 +154,10 @@ def outputs_of(
     if form in WRITERS:
         modules, diagnostics = compile_modules(units, settings)
         firsts = {unit.linker.stage: unit for unit in reversed(units)}
-        made = [(firsts[stage], WRITERS[form](each)) for stage, each in modules.items()]
+        try:
+            made = [(firsts[stage], WRITERS[form](each)) for stage, each in modules.items()]
+        except DiagnosticError as error:
+            return {}, [*diagnostics, error.diagnostic]
     else:
         compiled = [FORMS[form](unit) for unit in units]
         made = [(unit, each.output or "") for unit, each in zip(units, compiled, strict=True)]

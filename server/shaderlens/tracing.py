@@ -3,68 +3,59 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Sequence
 
 from shaderlens.analysis.result import Analysis
 from shaderlens.compiler import FORMS, compile_modules
-from shaderlens.diagnostics.diagnostic import Diagnostic, ProblemError
+from shaderlens.diagnostics.diagnostic import Diagnostic, DiagnosticError
+from shaderlens.source.text import Span
 from shaderlens.spirv.module import Module
 from shaderlens.spirv.settings import Settings
 from shaderlens.spirv.writers import id_names, instruction_text
 
-Line = tuple[str, int | None]
+TracedLine = tuple[str, int | None]
 """Lines of the source count from 0."""
-_Traced = tuple[list[Line], list[Diagnostic]]
 
 
-def traced(analysis: Analysis, form: str, path: str) -> _Traced:
+def traced(analysis: Analysis, form: str, path: str) -> tuple[list[TracedLine], list[Diagnostic]]:
     """Only lines of the file at `path` are given."""
-    if form in ("spirv", "spirv-asm", "llvm", "llvm-bc"):
-        modules, diagnostics = compile_modules([analysis], Settings(has_lines=True))
-        trace = _spirv if form.startswith("spirv") else _llvm
+
+    def line_of(span: Span) -> int | None:
+        return span.source.position(span.start)[0] if span.source.path == path else None
+
+    if form.startswith(("spirv", "llvm")):
+        modules, diagnostics = compile_modules([analysis], Settings())
         try:
             return [
-                line for module in modules.values() for line in trace(module, path)
+                (text, line_of(module.locate(origin)) if origin >= 0 else None)
+                for module in modules.values()
+                for text, origin in (_spirv if form.startswith("spirv") else _llvm)(module)
             ], diagnostics
-        except ProblemError as error:
-            return [], [analysis.preprocessed.map.place(error.problem, 0)]
+        except DiagnosticError as error:
+            return [], [error.diagnostic]
     if form == "preprocessed":
-        return list(_preprocessed(analysis, path)), []
+        lines = re.finditer(r"^[ \t]*(\S).*", analysis.preprocessed.text, re.MULTILINE)
+        return [
+            (each[0].rstrip(), line_of(analysis.preprocessed.map.span(*each.span(1))[0]))
+            for each in lines
+        ], []
     output, diagnostics = FORMS[form](analysis)
-    name = "0" if analysis.source.path == path else path
-    place = re.compile(rf"{re.escape(name)}:(\d+)")
+    place = re.compile(rf"{re.escape('0' if analysis.source.path == path else path)}:(\d+)")
     return [
         (text, int(found[1]) - 1 if (found := place.match(text)) else None)
         for text in str(output or "").splitlines()
     ], diagnostics
 
 
-def _preprocessed(analysis: Analysis, path: str) -> Iterator[Line]:
-    output = analysis.preprocessed
-    for line in re.finditer(r"^[ \t]*(\S).*", output.text, re.MULTILINE):
-        span = output.map.span(*line.span(1))[0]
-        yield (
-            line[0].rstrip(),
-            span.source.position(span.start)[0] if span.source.path == path else None,
-        )
+def _spirv(module: Module) -> list[tuple[str, int]]:
+    names, code = id_names(module), set(map(id, module.functions))
+    return [
+        (instruction_text(each, names).replace("\n", " "), each.origin if id(each) in code else -1)
+        for each in module.instructions()
+    ]
 
 
-def _spirv(module: Module, path: str) -> Iterator[Line]:
-    files = {id for source, id in module.sources.items() if source.path == path}
-    names, line = id_names(module), None
-    for each in module.instructions():
-        if each.name == "OpLine":
-            line = (
-                each.operands[1] - 1
-                if each.operands[0] in files and isinstance(each.operands[1], int)
-                else None
-            )
-        elif not each.name.startswith("OpSource") and each.result not in module.sources.values():
-            line = None if each.name == "OpFunctionEnd" else line
-            yield instruction_text(each, names).replace("\n", " "), line
+def _llvm(module: Module) -> Sequence[tuple[str, int]]:
+    from shaderlens.llvm.output import traced_lines
 
-
-def _llvm(module: Module, path: str) -> Iterator[Line]:
-    from shaderlens.llvm.output import traced_text
-
-    return traced_text(module, path)
+    return traced_lines(module)

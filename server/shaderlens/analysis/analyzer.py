@@ -29,6 +29,7 @@ from shaderlens.target.options import Options
 MAX_REPAIRED_DECLARATIONS = 100
 
 _REPAIRED = "#repaired"
+_REDUCING = ("mediump", "lowp", "min1", "half", "16_t", "16vec", "16mat")
 
 # Each pass over a tree takes a few Python frames for a level, and none takes the C stack.
 sys.setrecursionlimit(max(sys.getrecursionlimit(), 12 * MAX_DEPTH))
@@ -74,6 +75,7 @@ class _Section:
     ) -> None:
         self.text = text
         self.needs_vulkan = bool(frontend.vulkan and frontend.vulkan.is_needed(text))
+        self.is_reducing = any(each in text for each in _REDUCING)
         self.declarations = [
             (offset, known.setdefault(chunk, _Declaration(chunk)))
             for offset, chunk in chunks_of(text, frontend.grammar.cutting)
@@ -118,7 +120,8 @@ class Analyzer:
                     yield None
                 parts.append((base + offset, trace.result))
             base += len(section.text)
-        yield Analysis(source, self.options, output, parts, env.values)
+        is_reducing = any(each.is_reducing for each in self._sections)
+        yield Analysis(source, self.options, output, parts, env.values, is_reducing)
 
     def _prepare(self, source: Source) -> tuple[Output, Dialect]:
         usual, signs = self._frontend.dialect(source.text, self.options), self._frontend.vulkan

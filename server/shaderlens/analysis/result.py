@@ -26,6 +26,7 @@ class Analysis:
         output: Output,
         parts: list[Part],
         values: Mapping[str, Any],
+        has_reduced_precision: bool,
     ) -> None:
         self.source = source
         self.options = options
@@ -33,6 +34,8 @@ class Analysis:
         self.parts = parts
         self.values = values
         """The environment after the last declaration."""
+        self.has_reduced_precision = has_reduced_precision
+        """Its text may ask for it. In GLSL ES the defaults do anyway."""
         self.dialect: Dialect = values[DIALECT]
         self.frontend = frontend_for(options.language)
         self.linker = self.frontend.linker(parts, values, options)

@@ -28,11 +28,11 @@ def settle(node: Expression, precision: int) -> None:
     if precision and not node.precision and node.type.takes_precision:
         node.precision = precision
         node.operation = node.operation or precision
-        for operand in _deciding_operands(node):
+        for operand in deciding_operands(node):
             settle(operand, precision)
 
 
-def _deciding_operands(node: Expression) -> Sequence[Expression]:
+def deciding_operands(node: Expression) -> Sequence[Expression]:
     is_shift = isinstance(node, nodes.Binary) and node.operator in ("<<", ">>")
     if is_shift or isinstance(node, nodes.Index | nodes.Length):
         return node.operands[:1]
@@ -52,4 +52,4 @@ def has_own_precision(node: Expression) -> bool:
         isinstance(node, nodes.Call) and node.function.precision
     ):
         return bool(node.precision)
-    return any(has_own_precision(each) for each in _deciding_operands(node))
+    return any(has_own_precision(each) for each in deciding_operands(node))

@@ -7,11 +7,11 @@ import sys
 from argparse import Namespace
 
 from shaderlens.cli import report
-from shaderlens.cli.inputs import analysed
+from shaderlens.cli.inputs import analysed, require_apart
 from shaderlens.cli.main import CLEAN, ERRORS, complain, project_of
 from shaderlens.compiler import BINARY_FORMS, WRITERS, outputs_of
 from shaderlens.diagnostics.diagnostic import has_errors
-from shaderlens.source.files import is_same_file, write_atomically
+from shaderlens.source.files import write_atomically
 from shaderlens.spirv.settings import Settings
 
 
@@ -19,6 +19,10 @@ def run(arguments: Namespace) -> int:
     form, project = arguments.emit, project_of(arguments)
     if len(arguments.files) > 1 and form not in WRITERS:
         return complain(f"--emit {form} takes one file")
+    if (arguments.optimizes or arguments.values) and not form.startswith("llvm"):
+        return complain("-O and --set are for LLVM IR; spirv-opt does that for SPIR-V")
+    constants = {name: numbers[0] for name, numbers in arguments.values}
+    settings = Settings(arguments.has_lines, constants=constants, optimizes=arguments.optimizes)
     units = [
         unit for path in arguments.files for unit in analysed(project, path, arguments.variant)
     ]
@@ -30,15 +34,12 @@ def run(arguments: Namespace) -> int:
             and not has_errors(unit.diagnostics)
         ):
             return complain(f"{unit.source.path}: nothing says its stage; give --stage")
-    outputs, diagnostics = outputs_of(units, form, Settings(has_lines=arguments.has_lines))
+    outputs, diagnostics = outputs_of(units, form, settings)
     report.write(diagnostics, sys.stderr)
     destinations = {
         path: _destination(path, form, arguments.output, len(outputs) > 1) for path in outputs
     }
-    inputs = [path for unit in units for path in (unit.source.path, *unit.preprocessed.consulted)]
-    for destination in destinations.values():
-        if any(is_same_file(destination, each) for each in inputs):
-            return complain(f"{destination}: the output would overwrite an input")
+    require_apart(destinations.values(), units)
     failed = has_errors(diagnostics)
     for path, output in outputs.items():
         content = output.encode() if isinstance(output, str) else output

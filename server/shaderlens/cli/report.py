@@ -17,7 +17,7 @@ _CONTEXT = 80
 
 def inference(path: str, reasons: list[Reason]) -> str:
     lines = (f"  {topic}: {value} ({why})" for topic, value, why in reasons)
-    return "\n".join(map(_printable, (path, *lines)))
+    return "\n".join(map(printable, (path, *lines)))
 
 
 def summary(diagnostics: list[Diagnostic], files: int) -> str:
@@ -41,12 +41,12 @@ def write(diagnostics: list[Diagnostic], stream: TextIO) -> None:
     for code, severity, message, span, help, includes, _, related, _ in diagnostics:
         number, line, carets = _excerpt(span)
         margin = " " * len(number)
-        notes = [f"help: {_printable(help)}"] if help else []
+        notes = [f"help: {printable(help)}"] if help else []
         notes += [f"note: {note.text}, at {_place(note.span)}" for note in related]
         notes += [f"included from {_place(include)}" for include in reversed(includes)]
         lines = [
             f"{_place(span)}: {paint(severity, f'{severity}:')}"
-            f" {paint('message', _printable(message))} [{code}]",
+            f" {paint('message', printable(message))} [{code}]",
             f" {paint('margin', f'{number} |')} {line}",
             f" {paint('margin', f'{margin} |')} {paint(severity, carets)}",
             *(f" {paint('margin', f'{margin} =')} {note}" for note in notes),
@@ -56,7 +56,7 @@ def write(diagnostics: list[Diagnostic], stream: TextIO) -> None:
 
 def _place(span: Span) -> str:
     line, column = span.source.position(span.start)
-    return f"{_printable(span.source.path)}:{line + 1}:{column + 1}"
+    return f"{printable(span.source.path)}:{line + 1}:{column + 1}"
 
 
 def _excerpt(span: Span) -> tuple[str, str, str]:
@@ -66,10 +66,10 @@ def _excerpt(span: Span) -> tuple[str, str, str]:
     before = "..." * (column > _CONTEXT) + line[max(column - _CONTEXT, 0) : column]
     after = line[column : column + _CONTEXT] + "..." * (len(line) > column + _CONTEXT)
     carets = " " * _width(before) + "^" * max(_width(after[: end - start]), 1)
-    return str(number + 1), _printable(before + after), carets
+    return str(number + 1), printable(before + after), carets
 
 
-def _printable(text: str) -> str:
+def printable(text: str) -> str:
     """A shader's text must not drive the terminal."""
     return "".join(each if each.isprintable() else "?" for each in text.replace("\t", "    "))
 
@@ -78,5 +78,5 @@ def _width(text: str) -> int:
     from unicodedata import combining, east_asian_width
 
     return sum(
-        0 if combining(each) else 1 + (east_asian_width(each) in "WF") for each in _printable(text)
+        0 if combining(each) else 1 + (east_asian_width(each) in "WF") for each in printable(text)
     )

@@ -73,5 +73,11 @@ class Code(StrEnum):
     # Lints
     UNUSED = "unused"
     STAGE_MISMATCH = "stage-mismatch"
+    PRECISION_RANGE = "precision-range"
+    PRECISION_HASH = "precision-hash"
+    PRECISION_TIME = "precision-time"
+    PRECISION_COORDINATE = "precision-coordinate"
+    PRECISION_POSITION = "precision-position"
+    PRECISION_RAISED = "precision-raised"
     UNIFORM_PRECISION = "uniform-precision"
     INTERNAL = "internal-fault"

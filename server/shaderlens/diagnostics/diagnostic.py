@@ -76,3 +76,11 @@ class ProblemError(Exception):
 def first_that_applies(faults: Mapping[T, object]) -> T | None:
     """For a table from each fault to whether it is there."""
     return next((fault for fault, applies in faults.items() if applies), None)
+
+
+class DiagnosticError(Exception):
+    """Abandons all the work: this one diagnostic is all that is said."""
+
+    def __init__(self, diagnostic: Diagnostic) -> None:
+        super().__init__(diagnostic.message)
+        self.diagnostic = diagnostic

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from itertools import count
 from typing import NamedTuple
 
+from shaderlens.analysis.raising import Edit
 from shaderlens.analysis.result import Analysis
 from shaderlens.diagnostics.codes import Code
 from shaderlens.diagnostics.diagnostic import Diagnostic
@@ -19,7 +20,6 @@ from shaderlens.model.symbols import Variable
 from shaderlens.model.types import Numeric
 from shaderlens.source.text import Excerpt, Source, Span
 
-Edit = tuple[Span, str]
 _MODERN = re.compile(
     r"(?:texture|shadow)(?:[123]D|Cube)(?:Rect|Array)?(Proj)?(Lod|Grad)?(?:EXT|ARB)?"
 )

@@ -128,6 +128,7 @@ def _likeliest(callee: Cursor, forms: list[Form], argument: int) -> int:
     )
     call = calls[-1] if calls else None
     given = [as_written(each).type for each in call.operands] if call else []
+    given = given[callee.line_before.rstrip().endswith(".") :]
 
     def fit(form: Form) -> tuple[object, ...]:
         types = [each.split()[-2] if " " in each else "" for each in form.parameters]

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from shaderlens.diagnostics.diagnostic import DiagnosticError
 from shaderlens.incremental.environment import Environment, State
 from shaderlens.preprocess.includes import Files, Finder
 from shaderlens.preprocess.macros import Macro
 from shaderlens.preprocess.output import Output
 from shaderlens.preprocess.pieces import Piece, cutter_for
-from shaderlens.preprocess.reading import AbandonedError, Reading, Run
+from shaderlens.preprocess.reading import Reading, Run
 from shaderlens.preprocess.source_map import Inclusion
 from shaderlens.source.files import FileProvider
 from shaderlens.source.text import Source, Span
@@ -49,7 +50,7 @@ class Preprocessor:
                 end = len(source.text.rstrip())
                 Reading(run, Inclusion(self._epilogue, (Span(source, end, end),))).read()
             output.join()
-        except AbandonedError as error:
+        except DiagnosticError as error:
             output.diagnostics[:] = [error.diagnostic]
         output.consulted = files.consulted
         return output

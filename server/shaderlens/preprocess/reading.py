@@ -6,7 +6,7 @@ from collections.abc import Callable
 from itertools import takewhile
 
 from shaderlens.diagnostics.codes import Code
-from shaderlens.diagnostics.diagnostic import Diagnostic, Problem, ProblemError, Severity
+from shaderlens.diagnostics.diagnostic import DiagnosticError, Problem, ProblemError, Severity
 from shaderlens.incremental.environment import Environment
 from shaderlens.preprocess.conditions import Evaluator
 from shaderlens.preprocess.expansion import Expander
@@ -28,14 +28,6 @@ MAX_INCLUDE_DEPTH = 64
 MAX_INCLUSIONS = 10_000
 
 _POSITIONAL_MACROS = frozenset(("__LINE__", "__FILE__"))
-
-
-class AbandonedError(Exception):
-    """The input is past a limit, or is not text: this one diagnostic is all that is said."""
-
-    def __init__(self, diagnostic: Diagnostic) -> None:
-        super().__init__(diagnostic.message)
-        self.diagnostic = diagnostic
 
 
 class Run:
@@ -130,7 +122,9 @@ class Reading:
         text = self._inclusion.source.text
         if "\0" in text:
             reason = "the file is UTF-16 or binary; save it as UTF-8"
-            raise AbandonedError(self._inclusion.place(Problem(Code.ENCODING, 0, 1, "", reason), 0))
+            raise DiagnosticError(
+                self._inclusion.place(Problem(Code.ENCODING, 0, 1, "", reason), 0)
+            )
         self._require_room(len(text))
 
     def _require_room(self, characters: int) -> None:
@@ -411,7 +405,7 @@ class Reading:
     def _report(self, problem: Problem) -> None:
         diagnostic = self._inclusion.place(problem, self._base)
         if problem.code is Code.LIMIT:
-            raise AbandonedError(diagnostic)
+            raise DiagnosticError(diagnostic)
         self._output.diagnostics.append(diagnostic)
 
     def _use(self, feature: Feature, start: int, end: int) -> None:

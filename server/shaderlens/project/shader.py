@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from shaderlens.analysis.analyzer import Analyzer
+from shaderlens.analysis.lints import precision_lints
 from shaderlens.analysis.pairs import pair_problems
 from shaderlens.analysis.result import Analysis
 from shaderlens.check.context import INCOMPLETE
@@ -97,7 +98,7 @@ def _in_variants(diagnostic: Diagnostic, names: list[str], count: int) -> Diagno
 def _own_diagnostics(view: View, paired: list[Diagnostic]) -> Iterator[Diagnostic]:
     source, plan = view.source, view.plan
     filled = {source.position(at)[0] for first, last in plan.holes for at in (first, last)}
-    for each in (*view.analysis.diagnostics, *paired):
+    for each in (*view.analysis.diagnostics, *paired, *precision_lints(view.analysis)):
         chain = [span.source for span in (*each.includes, each.span)]
         if source in chain and not (
             filled and each.span.source is source and source.position(each.span.start)[0] in filled

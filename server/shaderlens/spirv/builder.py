@@ -84,6 +84,7 @@ class Builder:
     def emit(self, node: Node) -> None:
         if self.block:
             self.position = self.position[0], node
+            self.module.origin = self.position[0] + node.start
             if self.settings.has_lines and not isinstance(node, nodes.Block):
                 source, start, _ = self._locate(self.position[0] + node.start)
                 self.do("OpLine", self.module.source_file(source), source.position(start)[0] + 1, 0)
@@ -94,7 +95,10 @@ class Builder:
 
     def value(self, node: Expression) -> Id:
         if node.value is None or isinstance(node.type, Pointer):
+            module = self.module
+            origin, module.origin = module.origin, self.position[0] + (node.mark or node).start
             result: Id = self._rules[type(node)](self, node)
+            module.origin = origin
             return result
         if (
             not node.specialized

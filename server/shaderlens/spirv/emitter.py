@@ -76,7 +76,7 @@ def emit(
         raise ProblemError(Code.INTERNAL, start, end, "SPIR-V", reason) from error
     if not settings.has_names:
         b.module.names.clear()
-    b.module.program = program
+    b.module.program, b.module.settings, b.module.locate = program, settings, locate
     return b.module
 
 

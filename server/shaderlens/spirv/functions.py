@@ -127,12 +127,14 @@ def emit_function(b: Builder, instance: Instance) -> None:
     function = definition.function
     b.position, b.code, b.variables, b.locals = (base, definition), [], [], {}
     b.block, b.exits, b.instance = module.new_id(), {}, instance
+    origin, module.origin = module.origin, base + definition.start
     label = Instruction("OpLabel", None, b.block, ())
     parameters = _parameters(b, definition.parameters, instance.resources)
     _body(b, base, definition)
     for position, each in enumerate(definition.parameters):
         if each.type.has_opaque and "out" in each.qualifiers.flags:
             give_back(b, position, resources_in(b, b.locals[each.key]))
+    module.origin = base + definition.start
     returned = b.types.of(_data_type(function.result))
     type = module.shared(
         "OpTypeFunction", None, returned, *(each.type for each in parameters if each.type)
@@ -153,6 +155,7 @@ def emit_function(b: Builder, instance: Instance) -> None:
         Instruction("OpFunctionEnd", None, None, ()),
     ]
     b.position, b.code, b.variables, b.locals, b.block, b.exits, b.instance = outer
+    module.origin = origin
 
 
 def _body(b: Builder, base: int, definition: nodes.Definition) -> None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 
 from shaderlens.builtins.vertex_block import vertex_block
+from shaderlens.model import nodes
 from shaderlens.model.memory import round_up
 from shaderlens.model.program import (
     DEFAULT_BLOCK_MODE,
@@ -151,7 +152,10 @@ def _gathered(b: Builder, variables: list[Variable]) -> list[tuple[Variable, dic
 def _declare(b: Builder, variable: Variable) -> Place:
     module, type, (written, _, _, layout) = b.module, variable.type, variable.qualifiers
     storage, form = _storage_class(b, variable), form_of(variable)
-    is_initialized = written in ("uniform", "shared")
+    is_zeroed = (
+        isinstance(variable.initializer, nodes.Construct) and not variable.initializer.operands
+    )
+    is_initialized = written in ("uniform", "shared") or (written == "global" and is_zeroed)
     initializer = [b.value(variable.initializer)] if variable.initializer and is_initialized else []
     if written == "global" and not holds_data(type):
         return b.local(type)

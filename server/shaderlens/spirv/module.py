@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, NamedTuple
 
 from shaderlens.model.program import Program
 from shaderlens.model.symbols import Variable
-from shaderlens.source.text import Source
+from shaderlens.source.text import Source, Span
 from shaderlens.spirv.grammar import entry
 from shaderlens.spirv.refusal import UnsupportedError
+
+if TYPE_CHECKING:
+    from shaderlens.spirv.settings import Settings
 
 MAX_WORDS = 0xFFFF
 
@@ -45,15 +48,21 @@ class Instruction(NamedTuple):
     type: Id | None
     result: Id | None
     operands: tuple[Operand, ...]
+    origin: int = -1
+    """Where what it was made for is in the preprocessed text. `Module.locate` gives the span."""
 
 
 class Module:
     program: Program
-    """What it was made from."""
+    settings: Settings
+    """What it was made from, and how."""
+    locate: Callable[[int], Span]
 
     def __init__(self, version: tuple[int, int]) -> None:
         self.version = version
         self.bound = 1
+        self.origin = -1
+        """That of the instructions that are made next."""
         self.variables: list[Variable] = []
         """The global ones, with their locations and bindings."""
         self.imports: list[Instruction] = []
@@ -87,7 +96,7 @@ class Module:
         for operand in operands:
             if isinstance(operand, Enum):
                 self._used.update(((operand.kind, each), None) for each in operand.name.split("|"))
-        return Instruction(name, type, result, operands)
+        return Instruction(name, type, result, operands, self.origin)
 
     def declare(self, name: str, type: Id | None, *operands: Operand) -> Id:
         """Adds a type, constant or global variable."""

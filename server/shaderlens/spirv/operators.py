@@ -18,7 +18,7 @@ from shaderlens.spirv.refusal import UnsupportedError
 from shaderlens.spirv.types import checked_parts
 
 _CATEGORIES = ("float", "int", "uint", "bool")
-_INSTRUCTIONS = {
+INSTRUCTIONS = {
     "+": "FAdd IAdd IAdd",
     "-": "FSub ISub ISub",
     "*": "FMul IMul IMul",
@@ -54,7 +54,7 @@ Typed = tuple[Id, Type]
 
 def instruction_for(symbol: str, type: Type) -> str:
     assert isinstance(type, Numeric | Cooperative)
-    return "Op" + _INSTRUCTIONS[symbol].split()[_CATEGORIES.index(type.kind.category)]
+    return "Op" + INSTRUCTIONS[symbol].split()[_CATEGORIES.index(type.kind.category)]
 
 
 def arithmetic(b: Builder, node: Expression, name: str, type: Type, *operands: Id) -> Id:

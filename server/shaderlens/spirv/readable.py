@@ -11,7 +11,9 @@ _ID_WIDTH, _TYPE_WIDTH = 16, 12
 
 def to_readable(module: Module) -> str:
     names = {
-        operands[0]: str(operands[1]) for name, _, _, operands in module.names if name == "OpName"
+        operands[0]: str(operands[1])
+        for name, _, _, operands, _ in module.names
+        if name == "OpName"
     }
     major, minor = module.version
     lines = [
@@ -32,7 +34,7 @@ def to_readable(module: Module) -> str:
 
 
 def _label(instruction: Instruction, names: dict[Operand, str]) -> str:
-    name, _, _, operands = instruction
+    name, _, _, operands, _ = instruction
     if name == "OpTypeVector":
         return f"{names[operands[0]][0]}vec{operands[1]}"
     if name in ("OpTypeFloat", "OpTypeInt"):
@@ -41,7 +43,7 @@ def _label(instruction: Instruction, names: dict[Operand, str]) -> str:
 
 
 def _line(instruction: Instruction, names: dict[Operand, str]) -> str:
-    name, type, result, operands = instruction
+    name, type, result, operands, _ = instruction
 
     def spell(operand: Operand) -> str:
         if isinstance(operand, Id):

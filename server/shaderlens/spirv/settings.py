@@ -15,4 +15,7 @@ class Settings(NamedTuple):
     binds_unused: bool = True
     """If not, a resource with no binding that the entry point never uses gets binding 0."""
     has_relaxed_offsets: bool = False
+    constants: Mapping[str, float] = {}
+    """For LLVM IR: the values of specialization constants, by name or by id."""
+    optimizes: bool = False
     pipeline: Pipeline = Pipeline()

@@ -17,7 +17,7 @@ _RESULT_WIDTH = 16
 def to_binary(module: Module) -> bytes:
     major, minor = module.version
     words = [_MAGIC, major << 16 | minor << 8, _UNREGISTERED_GENERATOR, module.bound, 0]
-    for name, type, result, operands in module.instructions():
+    for name, type, result, operands, _ in module.instructions():
         start = len(words)
         words += [0, *filter(None, (type, result))]
         for operand in operands:
@@ -47,7 +47,7 @@ def to_text(module: Module) -> str:
 def id_names(module: Module) -> dict[Operand, str]:
     names: dict[Operand, str] = {}
     uses: Counter[str] = Counter()
-    for name, _, _, (target, *_, text) in module.names:
+    for name, _, _, (target, *_, text), _ in module.names:
         if name == "OpName" and (spelling := re.sub(r"\W", "_", str(text))):
             names[target] = f"{spelling}_{target}" if uses[spelling] else spelling
             uses.update({spelling, names[target]})
@@ -66,7 +66,7 @@ def instruction_text(instruction: Instruction, names: dict[Operand, str]) -> str
             return '"' + re.sub(r'(["\\])', r"\\\1", operand) + '"'
         return operand.text if isinstance(operand, Number) else str(operand)
 
-    name, type, result, operands = instruction
+    name, type, result, operands, _ = instruction
     if name.isdigit():
         ids = [*filter(None, (type, result))]
         count = (

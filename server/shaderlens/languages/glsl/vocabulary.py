@@ -126,7 +126,11 @@ def _names(dialect: Dialect) -> dict[str, str]:
             if is_usable
         },
         **{name: "function" for name in function_names() if is_there(function_gates(name))},
-        **{name: "variable" for name in builtin_names() if is_there(gates_of(name))},
+        **{
+            name: "type" if name.endswith(("Parameters", "Products")) else "variable"
+            for name in builtin_names()
+            if is_there(gates_of(name))
+        },
     }
 
 

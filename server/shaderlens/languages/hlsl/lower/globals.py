@@ -52,10 +52,11 @@ def _static(low: Lowering, source: Variable, initializer: Expression | None) -> 
     storage = source.qualifiers.storage
     variable = low.lowered.setdefault(source.key, low.types.variable(source, "local"))
     variable.qualifiers = variable.qualifiers._replace(storage=storage)
-    is_zeroed = storage == "global" and not variable.type.has_opaque and not is_query(variable.type)
-    value = (
-        low.value(initializer) if initializer else make.zero(variable.type) if is_zeroed else None
-    )
+    if storage == "global" and not (
+        initializer or variable.type.has_opaque or is_query(variable.type)
+    ):
+        variable.initializer = nodes.Construct(source, variable.type, ())
+    value = low.value(initializer) if initializer else None
     low.at = source
     low.declare_global(variable, value)
 

@@ -1,0 +1,61 @@
+"""The precision lints of a file, each with its quick fix."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import cache
+from itertools import islice
+from weakref import WeakKeyDictionary
+
+from shaderlens.analysis.diagnosis import MAX_DIAGNOSTICS
+from shaderlens.analysis.raising import raising
+from shaderlens.analysis.result import Analysis
+from shaderlens.check.context import Checked
+from shaderlens.check.hazards import Culprit, Hazard, hazards
+from shaderlens.diagnostics.codes import Code
+from shaderlens.diagnostics.diagnostic import Diagnostic
+from shaderlens.model.symbols import Variable
+
+_known: WeakKeyDictionary[Checked, list[Hazard]] = WeakKeyDictionary()
+
+
+def precision_lints(analysis: Analysis) -> list[Diagnostic]:
+    dialect = analysis.dialect
+    if not (dialect.is_es or (dialect.obeys_precision and analysis.has_reduced_precision)):
+        return []
+
+    @cache
+    def bases() -> dict[Variable, int]:
+        return {each: base for base, checked in analysis.parts for each in checked.declared}
+
+    def declaration(culprit: Culprit) -> Variable | None:
+        if isinstance(culprit, Variable):
+            return culprit
+        has_prototypes = any(checked.may_call_ahead for _, checked in analysis.parts)
+        found = None if has_prototypes else analysis.linker.definitions.get(culprit[0])
+        return found[1].parameters[culprit[1]] if found else None
+
+    def placed(base: int, hazard: Hazard) -> Diagnostic:
+        variables = [declaration(each) for each in hazard.culprits]
+        places = [(bases()[each], each) for each in variables if each and each in bases()]
+        wanted = "mediump" if hazard.problem.code is Code.PRECISION_RAISED else "highp"
+        remedies = raising(analysis, places, wanted) if len(places) == len(variables) else ()
+        return analysis.preprocessed.map.place(hazard.problem, base)._replace(remedies=remedies)
+
+    return [placed(*each) for each in islice(_hazards(analysis), MAX_DIAGNOSTICS)]
+
+
+def _hazards(analysis: Analysis) -> Iterator[tuple[int, Hazard]]:
+    text = analysis.preprocessed.text
+    for base, checked in analysis.parts:
+        if (found := _known.get(checked)) is None:
+            found = _known[checked] = hazards(checked)
+        for hazard in found:
+            code, start, _, token, *_ = hazard.problem
+            is_unused = (
+                code is Code.PRECISION_TIME
+                and text.count(token) == 1
+                and any(each.start == start for each in checked.declared)
+            )
+            if not is_unused:
+                yield base, hazard

@@ -1,0 +1,93 @@
+"""`shaderlens run`."""
+
+from __future__ import annotations
+
+import io
+import sys
+from argparse import Namespace
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from shaderlens.analysis.result import Analysis
+from shaderlens.cli import report
+from shaderlens.cli.inputs import analysed, require_apart
+from shaderlens.cli.main import CLEAN, ERRORS, InputError, complain, project_of
+from shaderlens.diagnostics.diagnostic import has_errors
+from shaderlens.runtime.api import Shader
+from shaderlens.runtime.errors import RunError
+from shaderlens.runtime.pictures import read_array, read_texture, to_png
+from shaderlens.source.files import read_source, write_atomically
+from shaderlens.target.stage import Stage
+
+
+def run(arguments: Namespace) -> int:
+    try:
+        shader = shader_of(arguments)
+        is_compute = shader.analysis.linker.stage is Stage.COMPUTE
+        is_upward = shader.is_upward and not is_compute
+        textures = {name: read_texture(given, is_upward) for name, given in arguments.textures}
+        buffers = {name: read_array(path) for name, path in arguments.buffers}
+        if is_compute:
+            shader.dispatch(arguments.groups, buffers, dict(arguments.values), textures)
+            arrays = buffers | {name: np.asarray(each.data) for name, each in textures.items()}
+            outputs = {path: _saved(arrays, name, path) for name, path in arguments.saved}
+            if not outputs:
+                return complain(
+                    "nothing is kept of a compute shader's work without --save NAME=FILE"
+                )
+        else:
+            width, height = arguments.size
+            pixels = shader.draw(width, height, dict(arguments.values), textures, buffers)
+            path = arguments.output or f"{arguments.file}.png"
+            outputs = {
+                path: _as_array(pixels)
+                if path.lower().endswith(".npy")
+                else to_png(pixels if arguments.keeps_alpha else pixels[..., :3])
+            }
+    except RunError as error:
+        return failed(error)
+    return write_all(outputs, shader.analysis)
+
+
+def shader_of(arguments: Namespace) -> Shader:
+    project = project_of(arguments)
+    text = read_source(arguments.file, sys.stdin.fileno()) if arguments.stdin else None
+    units = analysed(project, arguments.file, arguments.variant, text)
+    if has_errors(diagnostics := units[-1].diagnostics):
+        report.write(diagnostics, sys.stderr)
+        raise RunError("the shader has errors")
+    if not units[-1].linker.stage and units[-1].linker.links_files:
+        raise InputError(f"{arguments.file}: nothing says its stage; give --stage")
+    return Shader(units[-1], project, arguments.time_limit)
+
+
+def failed(error: RunError) -> int:
+    complain(report.printable(str(error).replace("\n", "; ")))
+    return ERRORS
+
+
+def write_all(outputs: Mapping[str, bytes], analysis: Analysis) -> int:
+    require_apart(outputs, [analysis])
+    for path, content in outputs.items():
+        write_atomically(path, content)
+    return CLEAN
+
+
+def _as_array(array: NDArray[Any]) -> bytes:
+    data = io.BytesIO()
+    np.save(data, array)
+    return data.getvalue()
+
+
+def _saved(arrays: Mapping[str, NDArray[Any]], name: str, path: str) -> bytes:
+    if name not in arrays:
+        raise InputError(f"--save {name}: no --buffer or --texture has that name")
+    array = arrays[name]
+    return (
+        to_png(array / 255 if array.dtype == np.uint8 else array)
+        if path.lower().endswith(".png")
+        else _as_array(array)
+    )

@@ -1,0 +1,60 @@
+"""Pictures as files."""
+
+from __future__ import annotations
+
+import io
+import re
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from shaderlens.runtime.errors import RunError
+from shaderlens.runtime.textures import Texture
+
+
+def to_png(pixels: NDArray[Any]) -> bytes:
+    """Colours are clamped to 0 to 1 and not converted, as in a window that is not sRGB."""
+    from PIL import Image
+
+    data = io.BytesIO()
+    Image.fromarray(np.round(visible(pixels) * 255).astype(np.uint8)).save(
+        data, "png", compress_level=1
+    )
+    return data.getvalue()
+
+
+def visible(pixels: NDArray[Any]) -> NDArray[Any]:
+    clamped: NDArray[Any] = np.nan_to_num(pixels, nan=0).clip(0, 1)
+    return clamped
+
+
+def read_array(path: str) -> NDArray[Any]:
+    try:
+        array: NDArray[Any] = np.load(path, allow_pickle=False)
+    except (ValueError, EOFError) as error:
+        raise RunError(f"{path}: it is no `.npy` file of numbers: {error}") from None
+    if not isinstance(array, np.ndarray):
+        raise RunError(f"{path}: it is an archive, and not one array")
+    return array
+
+
+def read_texture(given: str, is_upward: bool) -> Texture:
+    """`FILE`, then any of `,clamp` and `,nearest`."""
+    from PIL import Image, UnidentifiedImageError
+
+    path, options = re.findall(r"(?s)(.*?)((?:,clamp|,nearest)*)\Z", given)[0]
+    if path.lower().endswith(".npy"):
+        data = read_array(path)
+    else:
+        try:
+            with Image.open(path) as image:
+                data = np.array(image.convert("RGBA"))
+        except (Image.DecompressionBombError, UnidentifiedImageError) as error:
+            raise RunError(f"{path}: {error}") from None
+        data = data[:: -1 if is_upward else 1]
+    return Texture(
+        data,
+        "clamp" if "clamp" in options else "repeat",
+        "nearest" if "nearest" in options else "linear",
+    )

@@ -1,0 +1,158 @@
+"""Shaders run on the CPU give what lavapipe and Mesa's OpenGL give, and cannot hurt their host."""
+
+import struct
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from rigs import device, opengl, programs
+from rigs.shaders import compiled
+from rigs.tools import ROOT
+from shaderlens.cli.main import main
+from shaderlens.runtime import RunError, Texture, load
+from test_execution import EXPRESSIONS, OPERANDS, words
+
+
+def computed(body, count=4, header="", lanes=1, groups=1, **options):
+    text = f"#version 450\nlayout(local_size_x = {lanes}) in; buffer B {{ int o[]; }};\n{header}"
+    data = np.zeros(count, np.int32)
+    load("a.comp", f"{text}\nvoid main() {{ {body} }}", **options).dispatch(groups, {"o": data})
+    return data.tolist()
+
+
+def drawn(body, header="", size=4, **given):
+    text = f"#version 450\nlayout(location = 0) in vec2 uv; layout(location = 0) out vec4 c; {header} void main() {{ {body} }}"
+    return load("a.frag", text, target="vulkan1.2").draw(size, size, **given)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_a_generated_program_gives_what_lavapipe_gives(seed):
+    text = programs.program(seed)
+    data = struct.pack("<i", seed % 7).ljust(programs.BUFFER_SIZE, b"\0")
+    ours = np.frombuffer(data, np.uint8).copy()
+    load("a.comp", text).dispatch(1, {"data": ours})
+    assert words(ours.tobytes()) == words(device.run(compiled(text, "comp"), data))
+
+
+def test_built_in_functions_give_what_lavapipe_gives():
+    lines = [f"{value.split('(')[0]} {name} = {value};" for name, value in OPERANDS.items()]
+    lines += [f"o[{at}].xyz = vec3({each});" for at, each in enumerate(EXPRESSIONS)]
+    text = "#version 450\nbuffer B { vec4 o[]; };\nvoid main() {\n" + "\n".join(lines) + "\n}"
+    ours = np.zeros((len(EXPRESSIONS), 4), np.float32)
+    load("a.comp", text).dispatch(1, {"o": ours})
+    theirs = np.frombuffer(device.run(compiled(text, "comp"), bytes(ours.nbytes)), np.float32)
+    for expression, own, other in zip(EXPRESSIONS, ours, theirs.reshape(-1, 4), strict=True):
+        assert own == pytest.approx(other, rel=1e-3, abs=1e-3), expression
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "c = textureLod(image, uv * 1.7 - 0.4, 0.0);",
+        "c = vec4(dFdx(uv * uv).x, dFdy(uv.y * uv.y), fwidth(uv * 3.0)) * 4.0;",
+        "if (length(uv - 0.5) > 0.4) discard; c = texelFetch(image, ivec2(uv * 8.0), 0);",
+        "c = textureGather(image, uv + 0.01, 1) * vec4(textureSize(image, 0), 8, 8) / 8.0;",
+    ],
+)
+def test_a_picture_is_the_one_that_mesa_draws(body):
+    texels = np.random.default_rng(0).random((8, 8, 4), np.float32)
+    vertex = "#version 450\nin vec2 corner; out vec2 uv; void main() { uv = corner * 0.5 + 0.5; gl_Position = vec4(corner, 0, 1); }"
+    text = (
+        f"#version 450\nin vec2 uv; out vec4 c; uniform sampler2D image; void main() {{ {body} }}"
+    )
+    ours = load("a.frag", text).draw(16, 16, textures={"image": texels})[::-1]
+    theirs = opengl.draw(vertex, text, 16, {}, texels.ravel().tolist())
+    assert ours.ravel().tolist() == pytest.approx(theirs, abs=0.01)
+
+
+STRIPES = np.tile(np.float32([0, 1]), (16, 8))
+SLICES = np.arange(6, dtype=np.float32).reshape(6, 1, 1, 1)
+
+
+@pytest.mark.parametrize(
+    ("sampler", "data", "lookup", "expected"),
+    [
+        ("2D", STRIPES, "texture(t, uv)", 0.5),
+        ("2D", STRIPES, "textureLod(t, vec2(1.5 / 16.0), 0.5)", 0.75),
+        ("2D", STRIPES, "textureLod(t, vec2(-0.5 / 16.0), 0.0)", 1),
+        ("2D", Texture(STRIPES, "clamp"), "textureLod(t, vec2(-0.5 / 16.0), 0.0)", 0),
+        ("2D", Texture(STRIPES, filter="nearest"), "textureLod(t, vec2(1.1 / 16.0), 0.0)", 1),
+        ("2DArray", SLICES, "texture(t, vec3(uv, 3.2))", 3),
+        ("3D", SLICES, "textureLod(t, vec3(uv, 0.5), 0.0)", 2.5),
+        ("Cube", SLICES, "texture(t, vec3(0, -1, 0))", 3),
+        ("Cube", SLICES, "textureLod(t, vec3(1, 0, 1), 0.0)", 2),
+        ("2DShadow", STRIPES, "vec4(textureLod(t, vec3(vec2(1.0 / 16.0), 0.3), 0.0))", 0.5),
+    ],
+)
+def test_sampling(sampler, data, lookup, expected):
+    header = f"layout(binding = 0) uniform sampler{sampler} t;"
+    assert drawn(f"c = {lookup};", header, textures={"t": data})[..., 0] == pytest.approx(expected)
+
+
+def test_a_derivative_inside_a_called_function_and_a_loop():
+    header = "float slope(float x) { return dFdx(x); }"
+    body = "c = vec4(0); for (int i = 1; i < 4; i++) c += slope(gl_FragCoord.x * float(i));"
+    assert (drawn(body, header, size=3) == 6).all()
+
+
+def test_shared_memory_barriers_and_atomics():
+    body = """uint i = gl_LocalInvocationID.x; sums[i] = int(gl_GlobalInvocationID.x); barrier();
+        for (uint step = 32u; step > 0u; step /= 2u) { if (i < step) sums[i] += sums[i + step]; barrier(); }
+        if (i == 0u) atomicAdd(o[0], sums[0]);
+        atomicAdd(o[1], 1);"""
+    assert computed(body, 2, "shared int sums[64];", 64, 50) == [sum(range(3200)), 3200]
+
+
+def test_an_index_cannot_leave_its_array_or_buffer():
+    body = "int far = o[0] + 100000000; int a[2] = int[](1, 2); a[far] = 5; o[far] = 1; o[-far] = 1; o[1] = o[far] + a[-far] + 1;"
+    assert computed(body) == [0, 6, 0, 0]
+
+
+def test_division_cannot_trap():
+    body = "int zero = o[0], least = zero - 2147483647 - 1; o[1] = 1 / zero + 1 % zero + least / (zero - 1) + least % (zero - 1); o[2] = 7;"
+    assert computed(body)[2] == 7
+
+
+@pytest.mark.parametrize("body", ["for (;;) o[0]++;", "for (;;) barrier();", "while (true) {}"])
+def test_an_endless_loop_ends_at_the_time_limit(body):
+    with pytest.raises(RunError, match="time limit"):
+        computed(body, lanes=2, seconds=0.05)
+
+
+def test_one_function_is_called_on_arrays():
+    text = "float f(float x) { return x; }\nvec2 f(vec2 v, float k, out int n) { n = 3; return v * k; }"
+    scaled, counts = load("a.glsl", text).function("f(vec2, float, int)")([1, 2], [10, 20, 30])
+    assert (scaled.tolist(), counts.tolist()) == ([[10, 20], [20, 40], [30, 60]], [3, 3, 3])
+
+
+def test_hlsl_runs_too():
+    text = "RWStructuredBuffer<float> o; cbuffer C { float k; }; float twice(float x) { return 2 * x; }\n[numthreads(2, 1, 1)] void main(uint3 at : SV_DispatchThreadID) { o[at.x] = twice(k) * at.x; }"
+    shader, data = load("a.hlsl", text), np.zeros(4, np.float32)
+    shader.dispatch(2, {"o": data}, {"k": 1.5})
+    assert (data.tolist(), shader.function("twice")(4)) == ([0, 3, 6, 9], 8)
+
+
+def test_a_wrong_name_is_refused_with_the_nearest_one():
+    with pytest.raises(RunError, match="did you mean `gain`"):
+        drawn(
+            "c = vec4(gain);", "layout(binding = 0) uniform U { float gain; };", values={"gian": 1}
+        )
+
+
+def test_the_command_draws_a_shadertoy_with_the_sky_on_top(tmp_path):
+    path, shader = tmp_path / "out.png", str(ROOT / "examples" / "spheres.frag")
+    assert main(["run", shader, "--size", "33x21", "--set", "iTime=2", "-o", str(path)]) == 0
+    pixels = np.array(Image.open(path))
+    assert (pixels.shape, pixels[0, 0].tolist()) == (
+        (21, 33, 3),
+        pytest.approx([153, 191, 229], abs=3),
+    )
+
+
+def test_the_command_saves_buffers(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    np.save("in.npy", np.zeros((3, 8), np.float32))
+    flags = "--groups 3 --set seconds=2 --set GRAVITY=10 --buffer particles=in.npy --save particles=out.npy"
+    assert main(["run", str(ROOT / "examples" / "particles.comp"), *flags.split()]) == 0
+    assert np.load("out.npy").tolist() == [[0, -40, 0, 0, 0, -20, 0, 0]] * 3
