@@ -1,4 +1,5 @@
 // Hands a generated parser to py-tree-sitter, as a capsule.
+#define Py_LIMITED_API 0x030B0000 /* One wheel serves Python 3.11 and all later ones. */
 #include <Python.h>
 
 typedef struct TSLanguage TSLanguage;

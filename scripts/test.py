@@ -44,26 +44,19 @@ def install_project() -> None:
         sys.exit("The project could not be installed. It needs Python 3.11 and a C compiler.")
 
 
-def install_programs() -> None:
+def install_programs(folder: Path, packages: list[str]) -> None:
     manager = next(filter(None, map(shutil.which, ("micromamba", "mamba", "conda"))), None)
-    packages = PROGRAMS + DRIVER * (sys.platform == "linux")
-    options = [
-        "--yes",
-        "--quiet",
-        "--prefix",
-        str(CONDA),
-        "--override-channels",
-        "-c",
-        "conda-forge",
-    ]
+    options = ["--prefix", str(folder), *"--yes --quiet --override-channels -c conda-forge".split()]
     recipe = " ".join(packages).encode()
-    if not manager or not install_once(CONDA, recipe, [manager, "create", *options, *packages]):
+    if not manager or not install_once(folder, recipe, [manager, "create", *options, *packages]):
         print("Without micromamba and conda-forge, tests that need a missing program will skip.")
 
 
 def main() -> int:
     install_project()
-    install_programs()
+    install_programs(CONDA, PROGRAMS + DRIVER * (sys.platform == "linux"))
+    if shutil.which("chromium"):  # It has a Node.js of its own, which must stay off PATH.
+        install_programs(ROOT / ".tools" / "code-server", ["code-server"])
     path = os.pathsep.join((str(VENV_BIN), str(CONDA_BIN), os.environ["PATH"]))
     command = [str(VENV_BIN / "python"), "-m", "pytest", *sys.argv[1:]]
     return subprocess.run(command, cwd=ROOT, env={**os.environ, "PATH": path}).returncode

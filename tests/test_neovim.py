@@ -1,24 +1,59 @@
-import json
 import os
 import subprocess
 import sysconfig
 
-from rigs.tools import ROOT, program
+import pytest
+
+from rigs.journey import make_project
+from rigs.tools import ROOT, program, validate
+
+PLUGIN = ROOT / "clients" / "neovim"
 
 
-def test_a_diagnostic_appears_and_clears_and_the_buffer_compiles(tmp_path):
-    shader = tmp_path / "a.frag"
-    shader.write_text("#version 450\nvoid main() { float x = /* é */ sst; }\n", encoding="utf-8")
+def neovim(folder, script, *arguments):
     environment = {
         **os.environ,
         "PATH": sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"],
-        "XDG_STATE_HOME": str(tmp_path),
+        "XDG_STATE_HOME": str(folder),
     }
-    command = [program("nvim"), "--clean", "--headless", "-n", "--cmd", "set rtp+=clients/neovim"]
-    command += ["-l", "tests/neovim.lua", shader]
-    done = subprocess.run(command, cwd=ROOT, env=environment, capture_output=True, timeout=200)
-    assert done.returncode == 0, done.stderr
-    assert json.loads(done.stdout) == {
-        "message": "'sst' : undeclared identifier",
-        "listing": "; SPIR-V",
-    }
+    path = f"lua vim.opt.rtp:append({{ [[{PLUGIN}]], [[{folder}]] }})"
+    command = [program("nvim"), "--clean", "--headless", "-n", "--cmd", path]
+    done = subprocess.run(
+        [*command, "-l", script, *arguments], cwd=folder, env=environment, capture_output=True
+    )
+    assert done.returncode == 0, done.stderr.decode()
+    return done.stdout.decode()
+
+
+def evaluated(folder, name, code):
+    (folder / "script.lua").write_text(f"vim.cmd.edit(arg[1])\n{code}")
+    return neovim(folder, "script.lua", name)
+
+
+@pytest.mark.parametrize(
+    ("name", "word", "precision"),
+    [("glow.frag", "texture", "mediump"), ("glow.hlsl", "sum, 1", "min16float")],
+)
+def test_the_journey(name, word, precision, tmp_path):
+    folder = make_project(tmp_path / "a project")
+    neovim(folder, ROOT / "tests" / "neovim.lua", name, word, precision)
+    validate((folder / f"{name}.spv").read_bytes(), "vulkan1.3")
+
+
+@pytest.mark.parametrize(("name", "filetype"), [("broken.fs", "glsl"), ("program.fs", "fsharp")])
+def test_a_shared_suffix_is_taken_only_from_a_shader(name, filetype, tmp_path):
+    assert evaluated(make_project(tmp_path / "p"), name, "io.write(vim.bo.filetype)") == filetype
+
+
+@pytest.mark.parametrize(("name", "language"), [("glow.frag", "glsl"), ("glow.hlsl", "hlsl")])
+def test_the_queries_highlight_with_our_parser(name, language, tmp_path):
+    folder, source = make_project(tmp_path / "p"), ROOT / "grammar" / language / "src"
+    (folder / "parser").mkdir()
+    library = folder / "parser" / f"shaderlens_{language}.so"
+    command = [program("cc"), "-shared", "-fPIC", "-I", source, source / "parser.c", "-o", library]
+    subprocess.run(command, check=True)
+    code = """require("shaderlens.treesitter").start(0)
+    vim.treesitter.get_parser(0, "shaderlens_" .. vim.bo.filetype):parse()
+    vim.fn.search("main")
+    io.write(table.concat(vim.treesitter.get_captures_at_cursor(), " "))"""
+    assert "function" in evaluated(folder, name, code).split()

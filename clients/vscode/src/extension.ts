@@ -1,86 +1,68 @@
 import * as vscode from "vscode";
-import { LanguageClient } from "vscode-languageclient/node";
 
-const FORMS = {
-  "shaderlens.writeSpirv": "spirv",
-  "shaderlens.showSpirv": "spirv-asm",
-  "shaderlens.showTree": "ast",
-  "shaderlens.showPreprocessed": "preprocessed",
-};
-const OUTPUT_SCHEME = "shaderlens";
+import { Connection } from "./connection";
+import { claimIfShader, needsServer } from "./languages";
+import { showPrecision } from "./precision";
+import { Status } from "./status";
+import { Views } from "./views";
 
-type Compiled = { text: string } | { path: string };
+let connection: Connection | undefined;
 
-let client: LanguageClient | undefined;
-
-export async function activate(context: vscode.ExtensionContext): Promise<void> {
-  const settings = vscode.workspace.getConfiguration("shaderlens");
-  const command = settings.get("serverPath", "shaderlens");
-  const shaders = vscode.workspace.createFileSystemWatcher("**/*.{glsl,h,inc}");
-  const outputs = new Outputs();
+export function activate(context: vscode.ExtensionContext): void {
+  const server = (connection = new Connection(context));
+  const [views, status] = [new Views(server), new Status(server)];
+  const actions: Record<string, (document: vscode.TextDocument) => Promise<void>> = {
+    writeSpirv: (document) => status.write(document, "spirv"),
+    writeLlvm: (document) => status.write(document, "llvm-bc"),
+    showSpirv: (document) => views.show(document, "spirv-asm"),
+    showLlvm: (document) => views.show(document, "llvm"),
+    showTree: (document) => views.show(document, "ast"),
+    showPreprocessed: (document) => views.show(document, "preprocessed"),
+    showPrecision: (document) => showPrecision(server, document),
+    pick: (document) => status.pick(document),
+    pickVariant: (document) => status.pick(document, "variant"),
+  };
+  const notice = (document: vscode.TextDocument) => {
+    claimIfShader(document);
+    if (needsServer(document)) {
+      void server.start();
+    }
+  };
   context.subscriptions.push(
-    shaders,
-    vscode.workspace.registerTextDocumentContentProvider(OUTPUT_SCHEME, outputs),
-    ...Object.entries(FORMS).map(([name, emit]) =>
-      vscode.commands.registerCommand(name, () => compile(emit, outputs)),
+    views,
+    status,
+    ...Object.entries(actions).map(([name, action]) =>
+      vscode.commands.registerCommand(`shaderlens.${name}`, () => onActiveDocument(action)),
     ),
+    vscode.commands.registerCommand("shaderlens.restart", () => server.restart()),
+    vscode.workspace.onDidOpenTextDocument(notice),
+    vscode.workspace.onDidSaveTextDocument(notice),
+    vscode.workspace.onDidGrantWorkspaceTrust(() => server.restart()),
+    vscode.workspace.onDidChangeConfiguration(async (change) => {
+      if (change.affectsConfiguration("shaderlens.serverPath")) {
+        await server.restart();
+      } else if (change.affectsConfiguration("shaderlens")) {
+        await server.sendSettings();
+      }
+    }),
   );
-
-  client = new LanguageClient(
-    "shaderlens",
-    { command, args: ["serve"] },
-    {
-      documentSelector: ["file", "untitled"].map((scheme) => ({ scheme, language: "glsl" })),
-      initializationOptions: settings,
-      synchronize: { configurationSection: "shaderlens", fileEvents: shaders },
-    },
-  );
-  try {
-    await client.start();
-  } catch {
-    const advice = "Install shaderlens, or give its path in the setting shaderlens.serverPath.";
-    void vscode.window.showErrorMessage(`The shaderlens server did not start. ${advice}`);
-  }
+  vscode.workspace.textDocuments.forEach(notice);
 }
 
 export async function deactivate(): Promise<void> {
-  if (client?.isRunning()) {
-    await client.stop();
-  }
+  await connection?.stop();
 }
 
-async function compile(emit: string, outputs: Outputs): Promise<void> {
+async function onActiveDocument(action: (document: vscode.TextDocument) => Promise<void>) {
   const document = vscode.window.activeTextEditor?.document;
-  if (!client || !document || (emit === "spirv" && !vscode.workspace.isTrusted)) {
-    return;
-  }
-  const uri = client.code2ProtocolConverter.asUri(document.uri);
-  const result = await client.sendRequest<Compiled>("workspace/executeCommand", {
-    command: "shaderlens.compile",
-    arguments: [{ uri, emit }],
-  });
-  if ("path" in result) {
-    vscode.window.setStatusBarMessage(`Wrote ${result.path}`, 5000);
-  } else {
-    await outputs.show(`${document.uri.path}.${emit}`, result.text);
+  try {
+    await (document && action(document));
+  } catch (error) {
+    void vscode.window.showErrorMessage(withoutLinks(error));
   }
 }
 
-/** Read-only documents that hold the text forms. */
-class Outputs implements vscode.TextDocumentContentProvider {
-  private readonly texts = new Map<string, string>();
-  private readonly changed = new vscode.EventEmitter<vscode.Uri>();
-  readonly onDidChange = this.changed.event;
-
-  provideTextDocumentContent(uri: vscode.Uri): string | undefined {
-    return this.texts.get(uri.path);
-  }
-
-  async show(path: string, text: string): Promise<void> {
-    const uri = vscode.Uri.from({ scheme: OUTPUT_SCHEME, path });
-    this.texts.set(uri.path, text);
-    this.changed.fire(uri);
-    const beside = { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true };
-    await vscode.window.showTextDocument(uri, beside);
-  }
+/** A notification turns `[a](b)` into a link, and an error can quote the shader. */
+function withoutLinks(error: unknown): string {
+  return (error instanceof Error ? error.message : String(error)).replaceAll("](", "] (");
 }

@@ -1,33 +1,66 @@
-local M = {}
+local server = require("shaderlens.server")
 
-local function show(text, form)
-  vim.cmd.vnew()
-  vim.api.nvim_buf_set_lines(0, 0, -1, false, vim.split(text, "\n", { trimempty = true }))
-  vim.bo.buftype = "nofile"
-  vim.bo.bufhidden = "wipe"
-  vim.bo.modifiable = false
-  vim.bo.syntax = form == "preprocessed" and "glsl" or ""
+local M = {}
+local current = vim.api.nvim_get_current_buf
+
+---Says how a compilation went.
+function M.report(outcome)
+  if outcome.error then
+    return server.complain(outcome.error)
+  end
+  local names = vim.tbl_map(vim.fs.basename, outcome.paths or { outcome.path })
+  vim.notify("Wrote " .. table.concat(names, ", "))
 end
 
----Compiles the current buffer, saved or not.
----@param form? "spirv"|"spirv-asm"|"ast"|"preprocessed"
+---@param form? "spirv"|"llvm-bc"
 function M.compile(form)
-  local client = vim.lsp.get_clients({ name = "shaderlens", bufnr = 0 })[1]
-  if not client then
-    return vim.notify("shaderlens is not attached to this buffer", vim.log.levels.ERROR)
+  if form and form ~= "spirv" and form ~= "llvm-bc" then
+    return server.complain("a file is spirv or llvm-bc; :ShaderShow has the text forms")
   end
-  client:exec_cmd({
-    title = "Compile",
-    command = "shaderlens.compile",
-    arguments = { { uri = vim.uri_from_bufnr(0), emit = form or "spirv" } },
-  }, { bufnr = 0 }, function(failure, result)
-    if failure then
-      vim.notify(failure.message, vim.log.levels.ERROR)
-    elseif result.text then
-      show(result.text, form)
-    else
-      vim.notify("Wrote " .. result.path)
+  server.execute(current(), "compile", { emit = form }, M.report)
+end
+
+---@param form? "spirv"|"llvm"|"ast"|"preprocessed"
+function M.show(form)
+  local source, emit = current(), (form or "spirv") == "spirv" and "spirv-asm" or form
+  server.execute(source, "view", { emit = emit }, function(listing)
+    require("shaderlens.view")(source, emit, listing)
+  end)
+end
+
+---The names of the current shader's variants.
+function M.variants()
+  local client, request = server.client(current()), server.request(current(), "status", {})
+  local answer = client and client:request_sync("workspace/executeCommand", request, 5000, 0)
+  return vim.tbl_get(answer or {}, "result", "choices", "variant") or {}
+end
+
+---@param name? string Without it, a menu asks.
+function M.choose_variant(name)
+  local buffer = current()
+  local function choose(variant)
+    if variant then
+      server.execute(buffer, "choose", { variant = variant }, function()
+        vim.notify("Variant " .. variant)
+      end)
     end
+  end
+  if name then
+    return choose(name)
+  end
+  local variants = M.variants()
+  if #variants == 0 then
+    return server.complain("shaderlens.toml gives this shader no variants")
+  end
+  vim.ui.select(variants, { prompt = "Variant" }, choose)
+end
+
+function M.preview()
+  server.execute(current(), "precision", {}, function(report)
+    local path = vim.fn.tempname() .. ".html"
+    vim.fn.writefile(vim.split(report.html, "\n"), path)
+    local _, failure = vim.ui.open(path)
+    return failure and server.complain(failure .. "; the page is " .. path)
   end)
 end
 

@@ -1,0 +1,31 @@
+local M = {}
+
+function M.complain(message)
+  vim.notify("shaderlens: " .. message, vim.log.levels.ERROR)
+end
+
+function M.client(buffer)
+  return vim.lsp.get_clients({ name = "shaderlens", bufnr = buffer })[1]
+end
+
+function M.request(buffer, name, given)
+  local argument = vim.tbl_extend("force", { uri = vim.uri_from_bufnr(buffer) }, given)
+  return { command = "shaderlens." .. name, arguments = { argument } }
+end
+
+---Runs one of the server's commands on a buffer's text, saved or not.
+function M.execute(buffer, name, given, on_result, on_failure)
+  local client, fail = M.client(buffer), on_failure or M.complain
+  if not client then
+    return fail("no server is attached to this buffer; see :checkhealth shaderlens")
+  end
+  client:request("workspace/executeCommand", M.request(buffer, name, given), function(error, result)
+    if error then
+      fail(error.message)
+    else
+      on_result(result)
+    end
+  end, buffer)
+end
+
+return M

@@ -1,0 +1,122 @@
+/** Finding the server, and installing the one that comes with the extension. */
+import { execFile } from "node:child_process";
+import { existsSync } from "node:fs";
+import { readdir, rm, writeFile } from "node:fs/promises";
+import * as os from "node:os";
+import * as path from "node:path";
+import { promisify } from "node:util";
+
+import * as vscode from "vscode";
+import which from "which";
+
+const IS_WINDOWS = process.platform === "win32";
+const PYTHONS = ["python3", "python", "py", "python3.13", "python3.12", "python3.11"];
+const IS_RECENT = "import sys; sys.exit(sys.version_info < (3, 11))";
+
+/** It runs outside the workspace, from which Python would import. */
+const run = (program: string, ...words: string[]) =>
+  promisify(execFile)(program, words, { cwd: os.homedir(), maxBuffer: 2 ** 26 });
+
+/** A relative entry of PATH, and on Windows the current folder, could be the workspace. */
+async function onPath(name: string): Promise<string | undefined> {
+  const folders = (process.env.PATH ?? "")
+    .split(path.delimiter)
+    .filter((each) => path.isAbsolute(each));
+  const found = await Promise.all(
+    folders.map((each) => which(path.join(each, name), { nothrow: true })),
+  );
+  return found.find(Boolean) ?? undefined;
+}
+
+export class Installation {
+  private readonly folder: string;
+
+  constructor(
+    private readonly context: vscode.ExtensionContext,
+    private readonly log: vscode.OutputChannel,
+  ) {
+    const { version } = context.extension.packageJSON as { version: string };
+    this.folder = path.join(context.globalStorageUri.fsPath, version);
+  }
+
+  /** By the setting, then on PATH, then the private one. Undefined if the user declines that. */
+  async serverPath(): Promise<string | undefined> {
+    const setting = vscode.workspace.getConfiguration("shaderlens").get<string>("serverPath");
+    const found = await (setting ? resolved(setting) : onPath("shaderlens"));
+    if (setting && !found) {
+      throw new Error("The setting shaderlens.serverPath names no program.");
+    }
+    if (found ?? existsSync(this.stamp)) {
+      return found ?? this.program("shaderlens");
+    }
+    const offer =
+      "The shaderlens server is not on PATH. Install the one that comes with this extension?" +
+      " It goes into a private folder, with its dependencies from PyPI.";
+    if (!(await vscode.window.showInformationMessage(offer, "Install"))) {
+      return undefined;
+    }
+    const progress = {
+      location: vscode.ProgressLocation.Notification,
+      title: "Installing shaderlens",
+    };
+    await vscode.window.withProgress(progress, () => this.install());
+    return this.program("shaderlens");
+  }
+
+  private get stamp(): string {
+    return path.join(this.folder, "complete");
+  }
+
+  private program(name: string): string {
+    return path.join(this.folder, ...(IS_WINDOWS ? ["Scripts", `${name}.exe`] : ["bin", name]));
+  }
+
+  private async install(): Promise<void> {
+    const python = await recentPython();
+    await rm(this.folder, { recursive: true, force: true });
+    await run(python, "-m", "venv", this.folder).catch((error: unknown) => {
+      this.log.appendLine(String(error));
+      throw new Error("Python could not make an environment. On Debian, install python3-venv.");
+    });
+    for (const requirement of await this.requirements()) {
+      try {
+        await run(this.program("python"), "-m", "pip", "install", "--no-input", requirement);
+        await writeFile(this.stamp, "");
+        return;
+      } catch (error) {
+        this.log.appendLine(String(error));
+      }
+    }
+    throw new Error("pip could not install shaderlens. Check the network, and see the log.");
+  }
+
+  /** pip refuses a wheel for another platform at once. LLVM is left out only if it must be. */
+  private async requirements(): Promise<string[]> {
+    const folder = this.context.asAbsolutePath("server");
+    const names = await readdir(folder);
+    const files = [".whl", ".tar.gz"].flatMap((end) => names.filter((each) => each.endsWith(end)));
+    return files.flatMap((name) =>
+      ["[format,llvm]", ""].map((extras) => path.join(folder, name) + extras),
+    );
+  }
+}
+
+async function resolved(setting: string): Promise<string | undefined> {
+  const given = setting.replace(/^~(?=[/\\])/, () => os.homedir());
+  if (path.basename(given) === given) {
+    return onPath(given);
+  }
+  const root = vscode.workspace.isTrusted ? vscode.workspace.workspaceFolders?.[0] : undefined;
+  const whole = path.resolve(root?.uri.fsPath ?? os.homedir(), given);
+  return (await which(whole, { nothrow: true })) ?? undefined;
+}
+
+async function recentPython(): Promise<string> {
+  for (const name of PYTHONS) {
+    const python = await onPath(name);
+    if (python && (await run(python, "-c", IS_RECENT).catch(() => undefined))) {
+      return python;
+    }
+  }
+  throw new Error("shaderlens needs Python 3.11 or later on PATH. Install it from python.org.");
+}

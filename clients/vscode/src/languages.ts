@@ -1,0 +1,35 @@
+/** Which documents are shaders. */
+import * as vscode from "vscode";
+
+const SHADERS = ["glsl", "hlsl"];
+const HOSTS = ["javascript", "javascriptreact", "typescript", "typescriptreact", "html"];
+const SCHEMES = ["file", "untitled"];
+const SHARED_SUFFIX = /\.([vfg]s|[vfgc]sh|tcs|tes|mesh|task|vertex|fragment)$/i;
+const LOOKS_LIKE_GLSL = /^\s*#\s*version\s+\d|\bgl_(Position|Frag(Color|Coord|Data))\b/m;
+const HOLDS_SHADER = /glsl(ify)?(\s*\*\/)?\s*`|\/\/\s*glsl|x-shader\//;
+
+const selector = (languages: string[]) =>
+  languages.flatMap((language) => SCHEMES.map((scheme) => ({ language, scheme })));
+
+export const SHADER_SELECTOR = selector(SHADERS);
+export const FULL_SELECTOR = selector([...SHADERS, ...HOSTS]);
+
+export function isShader(document: vscode.TextDocument): boolean {
+  return vscode.languages.match(SHADER_SELECTOR, document) > 0;
+}
+
+export function needsServer(document: vscode.TextDocument): boolean {
+  const isHost = vscode.languages.match(selector(HOSTS), document) > 0;
+  return isShader(document) || (isHost && HOLDS_SHADER.test(document.getText()));
+}
+
+const considered = new Set<string>();
+
+/** Only once for a file, so that a user who changes the language back is obeyed. */
+export function claimIfShader(document: vscode.TextDocument): void {
+  const key = document.uri.toString();
+  if (SHARED_SUFFIX.test(key) && !considered.has(key) && LOOKS_LIKE_GLSL.test(document.getText())) {
+    considered.add(key);
+    void vscode.languages.setTextDocumentLanguage(document, "glsl");
+  }
+}

@@ -1,0 +1,106 @@
+// A new user's first minutes, in a real VS Code. `tests/test_vscode.py` starts that and runs this.
+import assert from "node:assert/strict";
+import { existsSync, readFileSync } from "node:fs";
+import path from "node:path";
+
+import { chromium } from "playwright-core";
+
+const [executablePath, host, folder, pictures] = process.argv.slice(2);
+const args = ["--disable-background-networking", "--disable-component-update", "--disable-gpu"];
+const browser = await chromium.launch({ executablePath, args });
+const page = await browser.newPage({ viewport: { width: 1100, height: 560 }, colorScheme: "dark" });
+page.setDefaultTimeout(90_000);
+
+const { keyboard } = page;
+const picture = (name) => page.screenshot({ path: path.join(pictures, `${name}.png`) });
+const pane = (suffix) => page.locator(`.editor-instance .monaco-editor[data-uri$="${suffix}"]`);
+const see = (selector, hasText, inside = page) =>
+  inside.locator(selector, { hasText }).first().waitFor();
+
+async function choose(text, entry = text) {
+  await page.locator(".quick-input-box input").fill(text);
+  await page.locator(".quick-input-list .monaco-list-row", { hasText: entry }).first().click();
+}
+
+async function enter(text, entry) {
+  await keyboard.press("Control+P");
+  await choose(text, entry);
+}
+
+const command = (title) => enter(`>${title}`, title);
+
+async function goTo(line, column) {
+  await enter(`:${line}:${column}`, `${line}`);
+}
+
+try {
+  const file = `vscode-remote://${host}${folder}/glow.frag`;
+  const payload = encodeURIComponent(JSON.stringify([["openFile", file]]));
+  await page.goto(`http://${host}/?folder=${folder}&payload=${payload}`);
+  await page.getByRole("button", { name: "Install", exact: true }).click();
+  await page.locator(".statusbar-item", { hasText: /310 es.*frag/ }).waitFor({ timeout: 240_000 });
+
+  // A mistake, its squiggle and its fix.
+  await pane(".frag").click();
+  await goTo(10, 1);
+  await keyboard.type("    sum *= strenght;");
+  await see(".squiggly-error");
+  await goTo(10, 14);
+  await command("Show or Focus Hover");
+  await see(".monaco-hover", "'strenght' : undeclared identifier");
+  await picture("error");
+  await keyboard.press("Escape");
+  await command("Quick Fix");
+  await see(".action-widget", "strength");
+  await keyboard.press("Enter");
+  await page.locator(".squiggly-error").waitFor({ state: "detached" });
+
+  // Saving compiles, and the listing follows the cursor and the text.
+  await keyboard.press("Control+S");
+  await see(".statusbar-item", "glow.frag.spv");
+  assert.ok(existsSync(`${folder}/glow.frag.spv`));
+  assert.match(readFileSync(`${folder}/glow.frag`, "utf8"), /sum \*= strength;/);
+  await command("shaderlens: Show SPIR-V");
+  await see(".view-line", "OpCapability", pane(".spvasm"));
+  await goTo(9, 17);
+  await see(".view-line", "OpImageSampleImplicitLod", pane(".spvasm"));
+  await see(".view-overlays [class*=TextEditorDecorationType]", undefined, pane(".spvasm"));
+  await command("Show or Focus Hover");
+  await see(".monaco-hover", /mediump.*source/s);
+  await picture("hover");
+  await keyboard.press("Escape");
+  await goTo(10, 1);
+  await keyboard.type("sum = sqrt(sum);");
+  await see(".view-line", "Sqrt", pane(".spvasm"));
+  await keyboard.press("Control+S");
+
+  // The pickers.
+  await page.locator(".statusbar-item", { hasText: "310 es" }).click();
+  await choose("target");
+  await choose("vulkan1.3");
+  await see(".statusbar-item", "vulkan1.3");
+  await command("View: Close All Editors");
+
+  // The preview, and a link from it.
+  await enter("hash.frag");
+  await see(".squiggly-warning");
+  await command("shaderlens: Preview Precision");
+  const report = page.frameLocator("iframe.webview").frameLocator("#active-frame");
+  await report.getByText("of the pixels differ visibly").waitFor();
+  await picture("precision");
+  await report.getByText("hash.frag:8").click();
+  await see(".statusbar-item", "Ln 8,");
+  await command("View: Close All Editors");
+
+  for (const name of ["broken.hlsl", "broken.js", "broken.fs"]) {
+    await enter(name);
+    await see(".squiggly-error", undefined, pane(name));
+  }
+  await enter("program.fs");
+  await see(".statusbar-item", "F#");
+} catch (error) {
+  await picture("failure");
+  throw error;
+} finally {
+  await browser.close();
+}

@@ -1,0 +1,46 @@
+"""The project that the editors' tests open."""
+
+import shutil
+
+from rigs.tools import ROOT
+
+_FILES = {
+    "shaderlens.toml": 'compile_on_save = ["spirv"]\n[variants]\nusual = []\nbroken = ["BROKEN"]\n',
+    "glow.frag": """#version 310 es
+precision mediump float;
+layout(set = 0, binding = 0) uniform mediump sampler2D source;
+layout(push_constant) uniform Glow { float strength; };
+layout(location = 0) in highp vec2 uv;
+layout(location = 0) out vec4 colour;
+
+void main() {
+    vec3 sum = texture(source, uv).rgb; // here
+
+    colour = vec4(sum, 1.0);
+}
+#ifdef BROKEN
+#error broken
+#endif
+""",
+    "glow.hlsl": """Texture2D source; SamplerState smooth; cbuffer Glow { float strength; };
+float4 main(float2 uv : TEXCOORD) : SV_Target {
+    min16float3 sum = (min16float3)source.Sample(smooth, uv).rgb; // here
+    return float4(sum, 1);
+}
+#ifdef BROKEN
+#error broken
+#endif
+""",
+    "broken.hlsl": "float4 main() : SV_Target { return missing; }\n",
+    "broken.js": "const fragment = /* glsl */ `\nvoid main() { gl_FragColor = vec4(1, 2); }\n`;\n",
+    "broken.fs": "#version 330\nvoid main() { missing; }\n",
+    "program.fs": 'let greeting = "hello"\n',
+}
+
+
+def make_project(folder):
+    folder.mkdir()
+    for name, text in _FILES.items():
+        (folder / name).write_text(text)
+    shutil.copy(ROOT / "examples" / "precision" / "hash.frag", folder)
+    return folder

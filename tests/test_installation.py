@@ -1,0 +1,34 @@
+"""Installed outside the checkout, it checks, compiles and serves."""
+
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+
+from rigs.tools import ROOT, validate
+
+INITIALIZE = {"jsonrpc": "2.0", "id": 1, "method": "initialize", "params": {"capabilities": {}}}
+
+
+@pytest.mark.parametrize("way", ["wheel", "git"])
+def test_an_installation(way, packages, tmp_path):
+    if way == "git" and not (ROOT / ".git").exists():
+        pytest.skip("this is no clone")
+    scripts = tmp_path / "venv" / ("Scripts" if os.name == "nt" else "bin")
+
+    def run(name, *arguments, **options):
+        command = [scripts / name, *arguments]
+        return subprocess.run(command, cwd=tmp_path, capture_output=True, **options)
+
+    subprocess.run([sys.executable, "-m", "venv", scripts.parent], check=True)
+    source = next(packages.glob("*.whl")) if way == "wheel" else f"git+{ROOT.as_uri()}"
+    run("python", "-m", "pip", "install", source, check=True)
+    (tmp_path / "a.frag").write_text("#version 450\nvoid main() { missing; }")
+    (tmp_path / "a.hlsl").write_text("float4 main() : SV_Target { return sin(1); }")
+    assert b"'missing' : undeclared identifier" in run("shaderlens", "check", "a.frag").stdout
+    validate(run("shaderlens", "compile", "a.hlsl", "-o", "-").stdout, "vulkan1.3")
+    body = json.dumps(INITIALIZE)
+    message = f"Content-Length: {len(body)}\r\n\r\n{body}".encode()
+    assert b"hoverProvider" in run("shaderlens", "serve", input=message).stdout

@@ -1,0 +1,63 @@
+"""The packaged extension in a real VS Code, in a real browser, with no server installed."""
+
+import os
+import shutil
+import signal
+import socket
+import subprocess
+import time
+import urllib.request
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import pytest
+
+from rigs.journey import make_project
+from rigs.tools import ROOT, program, validate
+
+EDITOR = ROOT / ".tools" / "code-server" / "bin"
+FLAGS = (
+    "--auth none --disable-telemetry --disable-update-check --disable-workspace-trust"
+    " --disable-proxy"
+)
+SETTINGS = """{"workbench.startupEditor": "none", "workbench.activityBar.location": "hidden",
+"workbench.secondarySideBar.defaultVisibility": "hidden", "chat.disableAIFeatures": true,
+"editor.minimap.enabled": false, "editor.quickSuggestions": {"other": "off"},
+"editor.autoClosingBrackets": "never", "files.autoSave": "off", "breadcrumbs.enabled": false,
+"workbench.colorTheme": "Default Dark Modern"}"""
+
+
+@contextmanager
+def editor(home, extension):
+    folders = os.environ["PATH"].split(os.pathsep)
+    path = [str(EDITOR), *(each for each in folders if not shutil.which("shaderlens", path=each))]
+    environment = {**os.environ, "PATH": os.pathsep.join(path), "EXTENSIONS_GALLERY": "{}"}
+    (home / "User").mkdir(parents=True)
+    (home / "User" / "settings.json").write_text(SETTINGS)
+    command = [EDITOR / "code-server", "--user-data-dir", home, "--config", home / "config.yaml"]
+    command += ["--extensions-dir", home / "extensions"]
+    subprocess.run([*command, "--install-extension", extension], env=environment, check=True)
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        host = f"127.0.0.1:{probe.getsockname()[1]}"
+    command += ["--bind-addr", host, *FLAGS.split()]
+    with subprocess.Popen(command, env=environment, start_new_session=True) as process:
+        try:
+            direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+            for _ in range(600):
+                with suppress(OSError), direct.open(f"http://{host}/healthz"):
+                    break
+                time.sleep(0.1)
+            yield host
+        finally:
+            os.killpg(process.pid, signal.SIGKILL)
+
+
+def test_the_journey(packages, tmp_path):
+    if not EDITOR.exists():
+        pytest.skip("code-server is not installed")
+    folder = make_project(tmp_path / "project")
+    pictures = Path(os.environ.get("SHADERLENS_PICTURES", tmp_path)).resolve()
+    with editor(tmp_path / "home", next(packages.glob("*.vsix"))) as host:
+        command = [program("node"), "test/journey.mjs", program("chromium"), host, folder, pictures]
+        subprocess.run(command, cwd=ROOT / "clients" / "vscode", check=True)
+    validate((folder / "glow.frag.spv").read_bytes(), "vulkan1.3")
