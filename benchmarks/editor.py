@@ -5,49 +5,60 @@ from __future__ import annotations
 import json
 import subprocess
 import sys
+from pathlib import Path
 from typing import Any
 
-_URI = "file:///benchmark.frag"
+_TOKENS = {"requests": {}, "tokenTypes": [], "tokenModifiers": [], "formats": ["relative"]}
+_CAPABILITIES = {"textDocument": {"semanticTokens": _TOKENS, "inlayHint": {}}}
 
 
 class Editor:
-    def __init__(self) -> None:
+    def __init__(self, folder: Path) -> None:
         command = [sys.executable, "-m", "shaderlens", "serve"]
-        self._server = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        self.server = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         self._version = 0
-        self._send(id=0, method="initialize", params={"processId": None, "capabilities": {}})
-        self._receive()
+        self.uri = ""
+        self.ask("initialize", processId=None, rootUri=folder.as_uri(), capabilities=_CAPABILITIES)
 
-    def open(self, text: str) -> list[Any]:
-        item = {"uri": _URI, "languageId": "glsl", "version": self._version, "text": text}
+    def open(self, path: Path, text: str) -> list[Any]:
+        self.uri = path.as_uri()
+        item = {"uri": self.uri, "languageId": "", "version": self._version, "text": text}
         self._send(method="textDocument/didOpen", params={"textDocument": item})
-        return self._diagnostics()
+        return self.diagnostics()
 
-    def type(self, line: int, column: int, text: str) -> list[Any]:
-        """Returns when the diagnostics of the new text have come."""
+    def edit(self, line: int, column: int, text: str, removed: int = 0, uri: str = "") -> None:
         self._version += 1
-        position = {"line": line, "character": column}
-        change = {"range": {"start": position, "end": position}, "text": text}
-        document = {"uri": _URI, "version": self._version}
+        start, end = ({"line": line, "character": column + each} for each in (0, removed))
+        change = {"range": {"start": start, "end": end}, "text": text}
+        document = {"uri": uri or self.uri, "version": self._version}
         params = {"textDocument": document, "contentChanges": [change]}
         self._send(method="textDocument/didChange", params=params)
-        return self._diagnostics()
+
+    def diagnostics(self) -> list[Any]:
+        """Waits for the next ones of the file that was opened last."""
+        while (params := self._receive().get("params") or {}).get("uri") != self.uri:
+            pass
+        return list(params["diagnostics"])
+
+    def ask(self, method: str, **params: object) -> Any:
+        self._send(id=0, method=method, params=params)
+        while "method" in (message := self._receive()):
+            pass
+        return message["result"]
+
+    def ask_here(self, feature: str, **params: object) -> Any:
+        return self.ask(f"textDocument/{feature}", textDocument={"uri": self.uri}, **params)
 
     def close(self) -> None:
-        self._server.communicate()
-
-    def _diagnostics(self) -> list[Any]:
-        published = self._receive()["params"]
-        assert published["version"] == self._version
-        return list(published["diagnostics"])
+        self.server.communicate()
 
     def _send(self, **message: object) -> None:
-        assert self._server.stdin
+        assert self.server.stdin
         body = json.dumps({"jsonrpc": "2.0", **message}).encode()
-        self._server.stdin.write(b"Content-Length: %d\r\n\r\n%s" % (len(body), body))
-        self._server.stdin.flush()
+        self.server.stdin.write(b"Content-Length: %d\r\n\r\n%s" % (len(body), body))
+        self.server.stdin.flush()
 
     def _receive(self) -> Any:
-        assert self._server.stdout
-        headers = dict(line.split(b": ") for line in iter(self._server.stdout.readline, b"\r\n"))
-        return json.loads(self._server.stdout.read(int(headers[b"Content-Length"])))
+        assert self.server.stdout
+        headers = dict(line.split(b": ") for line in iter(self.server.stdout.readline, b"\r\n"))
+        return json.loads(self.server.stdout.read(int(headers[b"Content-Length"])))

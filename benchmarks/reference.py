@@ -6,9 +6,12 @@ import ctypes
 import shutil
 from pathlib import Path
 
-_GLSL, _FRAGMENT, _VULKAN, _SPIRV, _NO_PROFILE = 1, 4, 1, 1, 1
-_VULKAN_1_0, _SPIRV_1_0 = 1 << 22, 1 << 16
+_VULKAN, _SPIRV, _NO_PROFILE = 1, 1, 1
+_LANGUAGES = {"glsl": 1, "hlsl": 2}
+_STAGES = ["vert", "tesc", "tese", "geom", "frag", "comp"]
+_VULKAN_1_2, _SPIRV_1_5 = 1 << 22 | 2 << 12, 1 << 16 | 5 << 8
 _SPIRV_AND_VULKAN_RULES = 1 << 3 | 1 << 4
+_READ_HLSL = 1 << 6
 
 
 class _Input(ctypes.Structure):
@@ -38,11 +41,16 @@ class Glslang:
         self._library.glslang_shader_create.restype = ctypes.c_void_p
         self._library.glslang_initialize_process()
 
-    def accepts(self, fragment_shader: str) -> bool:
-        library, code = self._library, fragment_shader.encode()
-        targets = (_GLSL, _FRAGMENT, _VULKAN, _VULKAN_1_0, _SPIRV, _SPIRV_1_0)
-        defaults = (100, _NO_PROFILE, 0, 0, _SPIRV_AND_VULKAN_RULES)
-        request = ctypes.byref(_Input(targets, code, defaults, self._limits))
+    def accepts(
+        self, text: str, language: str, stage: str = "frag", is_vulkan: bool = True
+    ) -> bool:
+        library, code = self._library, text.encode()
+        client = [each * is_vulkan for each in (_VULKAN, _VULKAN_1_2, _SPIRV, _SPIRV_1_5)]
+        targets = (_LANGUAGES[language], _STAGES.index(stage), *client)
+        messages = _SPIRV_AND_VULKAN_RULES * is_vulkan | _READ_HLSL * (language == "hlsl")
+        request = ctypes.byref(
+            _Input(targets, code, (110, _NO_PROFILE, 0, 0, messages), self._limits)
+        )
         shader = ctypes.c_void_p(library.glslang_shader_create(request))
         library.glslang_shader_set_preprocessed_code(shader, code)
         accepted = library.glslang_shader_parse(shader, request)

@@ -1,79 +1,60 @@
-"""Times shaderlens beside glslang. Each ratio comes from one run, with the two taking turns."""
+"""Times shaderlens beside its peers, and prints a table. Each ratio comes from this one run."""
 
 from __future__ import annotations
 
+import argparse
 import compileall
-import random
-import subprocess
-import sys
 import tempfile
-from collections.abc import Callable, Iterator
-from functools import partial
+from collections.abc import Iterator
+from itertools import product
 from pathlib import Path
-from statistics import median, quantiles
-from time import perf_counter
 
+import commands
 import shaderlens
-from editor import Editor
+from editing import Session, on_real_file
 from reference import Glslang
+from timing import Row
 from workload import shader
 
-_EDITED_LINE = "    float weight = 0.5;"
-_TYPED = "sum += texture(albedo, vec2(st.y, weight)).rgb * (1.0 - p.x);"
-
-Row = tuple[str, int, float, float]
+_GROUPS = ("editing", "compiling", "checking", "drawing")
 
 
-def seconds(action: Callable[[], object]) -> float:
-    start = perf_counter()
-    action()
-    return perf_counter() - start
-
-
-def editing(lines: int, glslang: Glslang) -> Iterator[Row]:
-    text, editor = shader(lines, seed=lines), Editor()
-    assert glslang.accepts(text)
-    assert editor.open(shader(100)) == []
-    opening = seconds(partial(editor.open, text))
-    places = [number for number, line in enumerate(text.split("\n")) if line == _EDITED_LINE]
-    rng = random.Random(0)
-    theirs, digits, typing = [], [], []
-    for _ in range(60):
-        theirs.append(seconds(partial(glslang.accepts, text)))
-        digit = partial(editor.type, rng.choice(places), len(_EDITED_LINE) - 1, rng.choice("123"))
-        digits.append(seconds(digit))
-    for line in sorted(rng.sample(places, 4), reverse=True):
-        assert editor.type(line + 1, 0, "    \n") == []
-        for column, character in enumerate(_TYPED, 4):
-            typing.append(seconds(partial(editor.type, line + 1, column, character)))
-    assert editor.type(0, 0, "") == []
-    editor.close()
-    yield "Keystroke to diagnostics, median", lines, median(digits), median(theirs)
-    yield "Typing a statement, 95th percentile", lines, quantiles(typing, n=20)[-1], median(theirs)
-    yield "Opening a file", lines, opening, median(theirs)
-
-
-def compiling(lines: int) -> Row:
-    with tempfile.TemporaryDirectory() as folder:
-        Path(folder, "a.frag").write_text(shader(lines, seed=lines))
-        commands = ([sys.executable, "-m", "shaderlens", "compile"], ["glslang", "--quiet", "-V"])
-        runs = [
-            partial(subprocess.run, [*each, "a.frag"], cwd=folder, check=True) for each in commands
-        ]
-        ours, theirs = zip(*([seconds(run) for run in runs] for _ in range(15)), strict=True)
-    return "Cold compile, whole process", lines, median(ours), median(theirs)
+def measured(arguments: argparse.Namespace, scratch: Path) -> Iterator[Row]:
+    groups, languages = arguments.only or _GROUPS, arguments.language or ("glsl", "hlsl")
+    if "editing" in groups:
+        glslang = Glslang()
+        for language, lines in product(languages, (300, 1_000, 10_000)):
+            yield from Session(scratch, lines, language, glslang).rows()
+        for root, name in arguments.file:
+            yield from on_real_file(Path(root, name).resolve(), Path(root).resolve(), glslang)
+        yield commands.starting(scratch)
+    for language, lines in product(languages, (100, 1_000)) if "compiling" in groups else ():
+        yield from commands.compiling(scratch, lines, language)
+    if "checking" in groups:
+        (generated := scratch / "many").mkdir()
+        for seed in range(100):
+            (generated / f"{seed}.frag").write_text(shader(60, seed))
+        yield commands.checking(arguments.folder.resolve() if arguments.folder else generated)
+    if "drawing" in groups:
+        yield from commands.drawing(scratch)
 
 
 def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    add = parser.add_argument
+    add("--only", action="append", choices=_GROUPS)
+    add("--language", action="append", choices=("glsl", "hlsl"))
+    add("--folder", type=Path, help="real shaders to check, in place of generated ones")
+    add("--file", nargs=2, action="append", default=[], metavar=("ROOT", "FILE"), help="to edit")
     compileall.compile_dir(Path(shaderlens.__file__).parent, quiet=1)  # As installing does.
-    glslang = Glslang()
-    rows = [row for lines in (300, 1_000, 10_000) for row in editing(lines, glslang)]
-    rows += [compiling(lines) for lines in (100, 1_000)]
-    order = list(dict.fromkeys(row[0] for row in rows))
-    print("| What | Lines | shaderlens | glslang | Speed-up |\n|---|--:|--:|--:|--:|")
-    for what, lines, ours, theirs in sorted(rows, key=lambda row: order.index(row[0])):
-        times = f"{ours * 1000:.1f} ms | {theirs * 1000:.1f} ms"
-        print(f"| {what} | {lines:,} | {times} | {theirs / ours:.2f}\N{MULTIPLICATION SIGN} |")
+    with tempfile.TemporaryDirectory() as scratch:
+        rows = list(measured(parser.parse_args(), Path(scratch).resolve()))
+    order, times = list(dict.fromkeys(each.what for each in rows)), "\N{MULTIPLICATION SIGN}"
+    print("| What | Input | shaderlens | Peer | Speed-up | Goal |\n|---|---|--:|--:|--:|--:|")
+    for what, input, ours, theirs, goal in sorted(rows, key=lambda row: order.index(row.what)):
+        cells = [what, input, *(f"{each * 1000:,.1f} ms" for each in (ours, theirs))]
+        cells += [f"{theirs / ours:.2f}{times}", f"{goal:g}{times}" if goal else ""]
+        print(f"| {' | '.join(cells)} |")
 
 
 if __name__ == "__main__":

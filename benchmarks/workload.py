@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import random
+import re
 
 _HEADER = """#version 450
 #define PI 3.14159265
@@ -27,6 +28,27 @@ _STATEMENTS = (
     "for (int i = 0; i < 8; ++i) {{\n        Light light = scene.lights[i];\n"
     "        sum += light.colour / max(distance(p, light.position), {a});\n    }}",
 )
+
+_TO_HLSL = {
+    r"#version 450\n": "",
+    r"layout.*uniform Scene (.*) scene;": r"struct Scene \1; ConstantBuffer<Scene> scene;",
+    r"layout.*sampler2D albedo;": "Texture2D albedo; SamplerState smooth;",
+    r"layout\(location.*\n": "",
+    r"void main\(\)": "vec4 main(vec3 position : P, vec2 uv : T) : SV_Target",
+    r"    colour =": "    return",
+    r"texture\(albedo,": "albedo.Sample(smooth,",
+    r"\(scene.view \*": "mul(scene.view,",
+    r"vec3\(0.0\)": "vec3(0.0, 0.0, 0.0)",
+    r"\bvec(?=\d)": "float",
+    r"\bmat4": "float4x4",
+    r"\bmix": "lerp",
+}
+
+
+def in_language(glsl: str, language: str) -> str:
+    for pattern, replacement in _TO_HLSL.items() if language == "hlsl" else ():
+        glsl = re.sub(pattern, replacement, glsl)
+    return glsl
 
 
 def shader(lines: int, seed: int = 0) -> str:

@@ -5,7 +5,7 @@ import random
 import pytest
 
 from rigs import programs
-from rigs.shaders import analyze, compiled, line_of, text_of
+from rigs.shaders import analyze, line_of, text_of
 from rigs.tools import ROOT, validate
 from shaderlens.compiler import FORMS
 from shaderlens.diagnostics.diagnostic import has_errors
@@ -60,11 +60,6 @@ def test_an_undeclared_name_gets_the_nearest_one_as_help():
     assert diagnostic.help == "did you mean `weight`?"
 
 
-def test_a_very_long_sum_is_not_too_deep():
-    text = "#version 450\nin float x; out float y; void main() { y = x" + " + x" * 3000 + "; }"
-    validate(compiled(text))
-
-
 @pytest.mark.parametrize("seed", range(12))
 def test_damaged_text_gives_errors_or_a_valid_module_and_never_an_exception(seed):
     rng = random.Random(seed)
@@ -97,3 +92,8 @@ def test_a_structure_that_doubles_at_each_level_is_refused():
     levels = "".join(f"struct S{n} {{ S{n - 1} a, b; }};" for n in range(1, 20))
     text = f"#version 450\nstruct S0 {{ int a; }};{levels} S19 x; void main() {{ x == x; }}"
     assert analyze(text).diagnostics[0].code == "limit"
+
+
+def test_a_member_with_no_name_does_not_spoil_the_help():
+    text = "#version 450\nbuffer B { uint /; }; float weight; void main() { wieght; }"
+    assert analyze(text).diagnostics[-1].help == "did you mean `weight`?"

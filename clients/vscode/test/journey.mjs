@@ -9,7 +9,7 @@ const [executablePath, host, folder, pictures] = process.argv.slice(2);
 const args = ["--disable-background-networking", "--disable-component-update", "--disable-gpu"];
 const browser = await chromium.launch({ executablePath, args });
 const page = await browser.newPage({ viewport: { width: 1100, height: 560 }, colorScheme: "dark" });
-page.setDefaultTimeout(90_000);
+page.setDefaultTimeout(60_000);
 
 const { keyboard } = page;
 const picture = (name) => page.screenshot({ path: path.join(pictures, `${name}.png`) });
@@ -19,7 +19,8 @@ const see = (selector, hasText, inside = page) =>
 
 async function choose(text, entry = text) {
   await page.locator(".quick-input-box input").fill(text);
-  await page.locator(".quick-input-list .monaco-list-row", { hasText: entry }).first().click();
+  await see(".quick-input-list .monaco-list-row.focused", entry);
+  await keyboard.press("Enter");
 }
 
 async function enter(text, entry) {
@@ -41,6 +42,7 @@ try {
   await page.locator(".statusbar-item", { hasText: /310 es.*frag/ }).waitFor({ timeout: 240_000 });
 
   // A mistake, its squiggle and its fix.
+  await command("View: Toggle Primary Side Bar Visibility");
   await pane(".frag").click();
   await goTo(10, 1);
   await keyboard.type("    sum *= strenght;");
@@ -66,7 +68,7 @@ try {
   await see(".view-line", "OpImageSampleImplicitLod", pane(".spvasm"));
   await see(".view-overlays [class*=TextEditorDecorationType]", undefined, pane(".spvasm"));
   await command("Show or Focus Hover");
-  await see(".monaco-hover", /mediump.*source/s);
+  await see(".monaco-hover", "mediump result, operation at highp");
   await picture("hover");
   await keyboard.press("Escape");
   await goTo(10, 1);

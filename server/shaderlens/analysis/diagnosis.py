@@ -118,7 +118,7 @@ class Diagnosis:
     def _help(self, problem: Problem, checked: Checked) -> str:
         if problem.help or problem.code not in _UNKNOWN_NAMES:
             return problem.help
-        names = [key.lstrip("(").rpartition(":")[2] for key in self._values if key[0] not in "#?"]
+        names = [key.lstrip("(").rpartition(":")[2] for key in self._values if key[:1] not in "#?"]
         names += [variable.name for variable in checked.declared]
         names += frontend_for(self._options.language).known_names(self._dialect)
         return did_you_mean(problem.token, names)

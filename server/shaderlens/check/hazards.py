@@ -69,14 +69,15 @@ def _declaration(node: Expression) -> Variable | None:
     return node.root if isinstance(node, nodes.Reference) else None
 
 
-def _leaves(node: Expression) -> Iterator[Variable]:
+def _leaves(whole: Expression) -> Iterator[Variable]:
     """The declarations that decide its precision."""
-    if variable := _declaration(node):
-        yield variable
-    elif _name(node) or not isinstance(node, nodes.Call):
-        is_sampling = bool(node.operands) and not isinstance(node.operands[0].type, Numeric)
-        for operand in node.operands[:1] if is_sampling else deciding_operands(node):
-            yield from _leaves(operand)
+    pending = [whole]
+    while pending:
+        if variable := _declaration(node := pending.pop()):
+            yield variable
+        elif _name(node) or not isinstance(node, nodes.Call):
+            is_sampling = bool(node.operands) and not isinstance(node.operands[0].type, Numeric)
+            pending += reversed(node.operands[:1] if is_sampling else deciding_operands(node))
 
 
 def _reduced_leaves(node: Expression) -> list[Variable]:
@@ -143,14 +144,15 @@ def _hashed(node: Expression) -> Expression | None:
     return product if has_wave and any(abs(each) >= _HASH_FACTOR for each in numbers) else None
 
 
-def _terms(node: Expression) -> Iterator[Expression]:
+def _terms(whole: Expression) -> Iterator[Expression]:
     """What a blend at highp is made of."""
-    is_blend = _name(node) in _BLENDING or isinstance(node, nodes.Construct | nodes.Convert)
-    if is_blend and node.precision == HIGHP and not any(_out_of_range(node)):
-        for operand in node.operands:
-            yield from _terms(operand)
-    elif node.value is None:
-        yield node
+    pending = [whole]
+    for node in pending:
+        is_blend = _name(node) in _BLENDING or isinstance(node, nodes.Construct | nodes.Convert)
+        if is_blend and node.precision == HIGHP and not any(_out_of_range(node)):
+            pending += node.operands
+        elif node.value is None:
+            yield node
 
 
 class _Search:

@@ -33,7 +33,7 @@ def reasons_of(view: View) -> list[Reason]:
         version = Reason(
             "version", f"{dialect.version} {dialect.profile}".removesuffix(" none"), why
         )
-    name = next((key for key, each in reversed(TARGETS.items()) if each == options.target), "")
+    name = next((key for key, each in TARGETS.items() if each is options.target), "")
     if options.target:
         target = Reason("target", name, "a setting or its dialect")
     elif dialect.is_vulkan:

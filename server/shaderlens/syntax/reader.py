@@ -11,7 +11,7 @@ from shaderlens.diagnostics.codes import Code
 from shaderlens.diagnostics.diagnostic import ProblemError
 from shaderlens.syntax import nodes
 
-MAX_DEPTH = 5_000
+MAX_DEPTH = 6000
 
 
 class Reader:

@@ -1,0 +1,73 @@
+"""Whole processes, beside glslang's and Mesa's."""
+
+from __future__ import annotations
+
+import os
+import shutil
+import subprocess
+import sys
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from pathlib import Path
+
+from editor import Editor
+from shaderlens.project.file_names import stage_by_extension
+from timing import Action, Row, in_turns
+from workload import in_language, shader
+
+_EXAMPLES = Path(__file__).parents[1] / "examples"
+_SIMPLE = "void mainImage(out vec4 c, vec2 p) { c = vec4(0.5 + 0.5 * cos(p.xyx / 99.0), 1); }"
+
+
+def _command(folder: Path, name: str, *words: str | Path, check: bool = True) -> Action:
+    program = shutil.which(name) or sys.exit(f"{name} is not on PATH")
+    return lambda: subprocess.run([program, *words], cwd=folder, check=check, capture_output=True)
+
+
+def compiling(folder: Path, lines: int, language: str) -> Iterator[Row]:
+    (folder / "a.frag").write_text(in_language(shader(lines, seed=lines), language))
+    flags, input = ["-V", "a.frag"], f"{language.upper()}, {lines:,} lines"
+    flags += ["-D", "-e", "main", "-Od"] * (language == "hlsl")
+    theirs, ours = (_command(folder, each, *flags) for each in ("glslang", "shaderlens-glslang"))
+    yield Row("Cold compile", input, *in_turns(ours, theirs, 11), {100: 2, 1_000: 1}.get(lines))
+    if (lines, language) == (1_000, "glsl"):
+        to_llvm = _command(folder, "shaderlens", "compile", "a.frag", "--emit", "llvm-bc")
+        yield Row("Cold compile to LLVM bitcode", input, *in_turns(to_llvm, theirs, 5))
+
+
+def checking(folder: Path) -> Row:
+    paths = [each for each in folder.rglob("*") if stage_by_extension(str(each))]
+    checks = [
+        _command(folder, "glslang", "-V", "-o", os.devnull, each, check=False) for each in paths
+    ]
+
+    def theirs() -> None:
+        with ThreadPoolExecutor(os.cpu_count()) as pool:
+            list(pool.map(lambda each: each(), checks))
+
+    ours = _command(folder, "shaderlens", "check", ".", check=False)
+    return Row("Checking a folder", f"{len(paths)} shaders", *in_turns(ours, theirs, 1), 8)
+
+
+def starting(folder: Path) -> Row:
+    def ours() -> None:
+        with closing(Editor(folder)) as editor:
+            editor.open(folder / "a.frag", shader(100))
+            editor.server.kill()
+
+    theirs = _command(folder, sys.executable, "-c", "import pygls.lsp.server, os; os._exit(0)")
+    return Row(
+        "First diagnostics, beside importing pygls", "GLSL, 100 lines", *in_turns(ours, theirs, 5)
+    )
+
+
+def drawing(folder: Path) -> Iterator[Row]:
+    (folder / "simple.frag").write_text(_SIMPLE)
+    for path in (folder / "simple.frag", _EXAMPLES / "spheres.frag"):
+        ours = _command(folder, "shaderlens", "run", path, "--size", "512x512", "-o", "ours.png")
+        script = Path(__file__).with_name("llvmpipe.py")
+        theirs = _command(folder, sys.executable, script, path, "512", "theirs.png")
+        yield Row(
+            "Source to picture, beside llvmpipe", f"{path.name}, 512²", *in_turns(ours, theirs, 5)
+        )

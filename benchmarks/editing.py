@@ -1,0 +1,191 @@
+"""The server, over stdio, beside glslang's warm check of the same text."""
+
+from __future__ import annotations
+
+import random
+import re
+from collections.abc import Iterator
+from contextlib import closing
+from functools import partial
+from itertools import count, cycle
+from pathlib import Path
+from statistics import median, quantiles
+from typing import Any
+
+from editor import Editor
+from reference import Glslang
+from shaderlens.compiler import FORMS
+from shaderlens.project.project import Project
+from shaderlens.project.shader import Shader
+from shaderlens.source.files import read_source
+from timing import Action, Row, in_turns, seconds
+from workload import in_language, shader
+
+_EDITED_LINE = "    float weight = 0.5;"
+_TYPED = "sum += texture(albedo, vec2(st.y, weight)).rgb * (1.0 - p.x);"
+_RARE = """
+#define RARE_GAIN 1.0
+#include "rare.h"
+CONSTANT
+float rare(float a1) { return RARE_GAIN * RARE_BIAS * rareScale; }
+"""
+_HEADER = "#define RARE_BIAS 1.0\n"
+_DIGIT_AFTER = {"global": "rareScale = ", "signature": "rare(float a", "macro": "RARE_GAIN "}
+_REQUESTS = ("hover", "definition", "signatureHelp", "completion")
+_TURNS = 30
+
+
+def _place(text: str, before: str) -> tuple[int, int]:
+    lines = text[: text.index(before) + len(before)].split("\n")
+    return len(lines) - 1, len(lines[-1])
+
+
+class Session:
+    """Each method gives rows for one generated file."""
+
+    def __init__(self, folder: Path, lines: int, language: str, glslang: Glslang) -> None:
+        constant = "static " * (language == "hlsl") + "const float rareScale = 1.0;"
+        rare = _RARE.replace("CONSTANT", constant)
+        text = shader(lines, seed=lines).replace("\nvec3 shade0", f"{rare}vec3 shade0", 1)
+        self.text = in_language(text, language)
+        self._lines, self._language, self._folder = lines, language, folder
+        self._input = f"{language.upper()}, {lines:,} lines"
+        whole = self.text.replace('#include "rare.h"\n', _HEADER)
+        self._theirs = partial(glslang.accepts, whole, language)
+        assert self._theirs()
+        self._editor, self._rng, self._digits = Editor(folder), random.Random(0), count()
+        self._places = [at for at, line in enumerate(self.text.split("\n")) if line == _EDITED_LINE]
+
+    def rows(self) -> Iterator[Row]:
+        with closing(self._editor):
+            yield from self._opening()
+            yield self._row("Edit in a function", self._keystroke, {300: 1, 1_000: 3, 10_000: 20})
+            if self._lines >= 1_000:
+                yield from self._requests()
+                yield from self._far_reaching() if self._lines >= 10_000 else ()
+                yield self._typing()
+
+    def _row(self, what: str, action: Action, goals: dict[int, float], turns: int = _TURNS) -> Row:
+        """As while someone types, our actions follow each other."""
+        ours, theirs = (
+            median(seconds(each) for _ in range(turns)) for each in (action, self._theirs)
+        )
+        return Row(what, self._input, ours, theirs, goals.get(self._lines))
+
+    def _opening(self) -> Iterator[Row]:
+        editor, suffix = self._editor, f"frag.{self._language}"
+        (self._folder / "rare.h").write_text(_HEADER)
+        editor.open(self._folder / "rare.h", _HEADER)
+        editor.open(self._folder / f"first.{suffix}", in_language(shader(100), self._language))
+        found: list[Any] = []
+        row = self._row(
+            "Opening a file",
+            lambda: found.extend(editor.open(self._folder / f"main.{suffix}", self.text)),
+            {10_000: 0.25},
+            turns=1,
+        )
+        assert found == []
+        yield from [row] * (self._lines >= 10_000)
+
+    def _edit(self) -> int:
+        line = self._rng.choice(self._places)
+        self._editor.edit(line, len(_EDITED_LINE) - 1, self._rng.choice("123"))
+        return line
+
+    def _keystroke(self) -> None:
+        self._edit()
+        assert self._editor.diagnostics() == []
+
+    def _typing(self) -> Row:
+        def type(line: int, column: int, text: str) -> list[Any]:
+            self._editor.edit(line, column, text)
+            return self._editor.diagnostics()
+
+        times = []
+        for line in sorted(self._rng.sample(self._places, 4), reverse=True):
+            assert type(line + 1, 0, "    \n") == []
+            characters = enumerate(in_language(_TYPED, self._language), 4)
+            times += [seconds(partial(type, line + 1, *each)) for each in characters]
+        row = self._row("Typing statements, 95th percentile", int, {1_000: 2, 10_000: 10})
+        return row._replace(ours=quantiles(times, n=20)[-1])
+
+    def _far_reaching(self) -> Iterator[Row]:
+        def change(line: int, column: int, uri: str = "") -> None:
+            self._editor.edit(line, column, str(1 + next(self._digits) % 9), 1, uri)
+            self._editor.diagnostics()
+
+        header = *_place(_HEADER, "BIAS "), (self._folder / "rare.h").as_uri()
+        places = {name: _place(self.text, before) for name, before in _DIGIT_AFTER.items()}
+        for name, place in (places | {"header": header}).items():
+            yield self._row(f"Edit to a {name}", partial(change, *place), {10_000: 5})
+
+    def _requests(self) -> Iterator[Row]:
+        editor, lines = self._editor, self.text.split("\n")
+
+        def request(feature: str) -> None:
+            line = self._edit() - 1
+            column = lines[line].index("0.0" if feature in _REQUESTS[2:] else "um")
+            assert editor.ask_here(feature, position={"line": line, "character": column})
+
+        def decorations() -> None:
+            line = self._edit()
+            known["resultId"] = editor.ask_here(
+                "semanticTokens/full/delta", previousResultId=known["resultId"]
+            )["resultId"]
+            start, end = ({"line": max(line + each, 0), "character": 0} for each in (-30, 30))
+            editor.ask_here("inlayHint", range={"start": start, "end": end})
+
+        for feature in _REQUESTS:
+            goals = {1_000: 2.0, 10_000: 20.0}
+            yield self._row(f"Edit, then {feature}", partial(request, feature), goals)
+        if self._lines >= 10_000:
+            known = editor.ask_here("semanticTokens/full")
+            yield self._row("Edit, then token delta and inlay hints", decorations, {10_000: 10})
+            line, column = _place(self.text, " shade")
+            at = {"position": {"line": line, "character": column}}
+            others: dict[str, Action] = {
+                "references": partial(
+                    editor.ask_here, "references", context={"includeDeclaration": True}, **at
+                ),
+                "rename": partial(editor.ask_here, "rename", newName="other", **at),
+                "workspace symbols": partial(editor.ask, "workspace/symbol", query="shade1"),
+            }
+            for name, action in others.items():
+                yield self._row(name.capitalize(), action, {}, turns=5)
+
+
+def on_real_file(path: Path, root: Path, glslang: Glslang) -> Iterator[Row]:
+    """A number in the file changes. glslang gets the text with its includes and macros resolved."""
+    source = read_source(str(path))
+    views = Shader(Project([str(root)]), str(path)).analyze(source).views
+    checks = [
+        partial(
+            glslang.accepts,
+            str(FORMS["preprocessed"](each).output),
+            each.options.language,
+            each.linker.stage or "frag",
+            each.dialect.is_vulkan,
+        )
+        for each in (view.analysis for view in views)
+    ]
+    is_accepted = all(each() for each in checks)
+    digits = re.finditer(r"(?m)^[ \t]+[^#/\n]*= [^/\n]*?\b\d(?=[.;)])", source.text)
+    places = [
+        source.position(each.end())
+        for each in digits
+        if any(view.covers(each.end() - 1) for view in views)
+    ]
+    with closing(Editor(root)) as editor:
+        editor.open(path, source.text)
+        edits = cycle([(line, column - 1, digit) for digit in "23" for line, column in places])
+
+        def keystroke() -> None:
+            editor.edit(*next(edits), removed=1)
+            editor.diagnostics()
+
+        lines = sum(
+            len(re.findall(r"(?m)^.*\S", each.analysis.preprocessed.text)) for each in views
+        )
+        times = in_turns(keystroke, lambda: [each() for each in checks], _TURNS)
+    note = "" if is_accepted else " (glslang stops at an error)"
+    yield Row("Edit in a real file", f"{path.name}, {lines:,} lines{note}", *times)
