@@ -95,5 +95,5 @@ def test_a_structure_that_doubles_at_each_level_is_refused():
 
 
 def test_a_member_with_no_name_does_not_spoil_the_help():
-    text = "#version 450\nbuffer B { uint /; }; float weight; void main() { wieght; }"
+    text = "#version 450\nbuffer B { uint /; }; float weight; void main() { lost; wieght; }"
     assert analyze(text).diagnostics[-1].help == "did you mean `weight`?"

@@ -22,10 +22,11 @@ def recut(
     offset, nor past the end of the next piece.
     """
     position = kept = 0
+    starts_with, ends_with = text.startswith, text.endswith
     for piece in old:
-        if not text.startswith(piece.text, position):
+        if not starts_with(own := piece.text, position):
             break
-        position += len(piece.text)
+        position += len(own)
         kept += 1
     if kept == len(old) and position == len(text):
         return old
@@ -35,9 +36,9 @@ def recut(
 
     tail: dict[int, int] = {len(text): len(old)}
     start, index = len(text), len(old)
-    while index > kept and text.endswith(old[index - 1].text, position, start):
+    while index > kept and ends_with(own := old[index - 1].text, position, start):
         index -= 1
-        start -= len(old[index].text)
+        start -= len(own)
         tail[start] = index
 
     displaced = {piece.text: piece for piece in old[kept:index]}

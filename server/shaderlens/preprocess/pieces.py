@@ -34,6 +34,8 @@ class Piece:
         self.directive = name and name[1]
         self.directive_end = name.end() if name else 0
         self.hash = self.clean.find("#") if name else 0
+        self.is_plain = not (name or self.continuations or self.open_comment >= 0)
+        """There is nothing to it but its expansion."""
         self.memo: Memo[Fragment] = []
         self.macro: Macro | None = None
 

@@ -81,6 +81,10 @@ class Reading:
         self._output.readings.setdefault(self._inclusion.source, (self._inclusion, pieces))
         index = 0
         while index < len(pieces):
+            if self._active:
+                index = self._replay(pieces, index)
+            if index == len(pieces):
+                break
             piece, was_active = pieces[index], self._active
             try:
                 if piece.directive is not None:
@@ -109,6 +113,22 @@ class Reading:
         for conditional in self._conditionals:
             self._base = conditional.base
             self._complain(conditional.directive, "missing #endif", Code.CONDITIONAL)
+
+    def _replay(self, pieces: list[Piece], index: int) -> int:
+        """Adds the run of plain code that is as it was, which after an edit is most of a file."""
+        recall, add, inclusion, base = (
+            self._macros.recall,
+            self._output.add,
+            self._inclusion,
+            self._base,
+        )
+        count = len(pieces)
+        while index < count and (piece := pieces[index]).is_plain and (trace := recall(piece.memo)):
+            add(trace.result, inclusion, base)
+            base += len(piece.text)
+            index += 1
+        self._base = base
+        return index
 
     def _is_beside_active(self, piece: Piece) -> bool:
         """Whether it leads from one branch that is not taken to another."""

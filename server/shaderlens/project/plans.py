@@ -55,11 +55,12 @@ class Plan(NamedTuple):
 
 def has_main(text: str) -> bool:
     """A comment may show how a header is used, so one that is commented out does not count."""
-    found = _MAIN.search(text, max(text.rfind("void main"), 0))
+    found = _MAIN.search(text, max(text.rfind("main"), 0)) or _MAIN.search(text)
     if found is None:
         return False
     before = text[text.rfind("\n", 0, found.start()) + 1 : found.start()]
-    is_open = text.rfind("/*", 0, found.start()) > text.rfind("*/", 0, found.start())
+    closer = text.find("*/", found.end())
+    is_open = closer > 0 and "/*" not in text[found.end() : closer]
     return not (is_open or "//" in before) or bool(_MAIN.search(without_comments(text)))
 
 

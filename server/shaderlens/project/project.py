@@ -5,13 +5,16 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from weakref import WeakValueDictionary
 
+from shaderlens.analysis.analyzer import Analyzer
 from shaderlens.project.config import CONFIG_NAME, SHADER_TOOLS_NAME, Config, FileSettings, merged
 from shaderlens.project.embedded import shaders_inside
 from shaderlens.project.file_names import is_host, is_shader, may_be_shader
 from shaderlens.project.workspace import Workspace, repository_of
 from shaderlens.source.files import FileProvider, from_disk, is_inside, stamp_of
 from shaderlens.source.text import Source
+from shaderlens.target.options import Options
 
 _SHADER_SIGNS = re.compile(
     r"""\#\s*version\s+\d | \bvoid\s+main(?:Image)?\s*\(\s*(?:void\s*\)|\)|out\s)
@@ -33,6 +36,7 @@ class Project:
         self._stamps: dict[str, tuple[int, int] | None] = {}
         self._root_of: dict[str, str] = {}
         self._workspaces: dict[str, Workspace] = {}
+        self._analyzers: WeakValueDictionary[object, Analyzer] = WeakValueDictionary()
 
     def forget(self, key: str | None = None) -> None:
         """With a key, only that file's text has changed."""
@@ -109,6 +113,16 @@ class Project:
         if root not in self._workspaces:
             self._workspaces[root] = Workspace(root, self.read)
         return self._workspaces[root]
+
+    def analyzer(self, path: str, name: object, options: Options) -> Analyzer:
+        """An open header and the shader that includes it share one, and so its work."""
+
+        def find(included: str, includer: str) -> str | None:
+            return self.workspace_of(path).find(included, includer)
+
+        analyzer = self._analyzers.get((name, options)) or Analyzer(options, self.read, find)
+        self._analyzers[name, options] = analyzer
+        return analyzer
 
     def shaders_among(self, paths: Iterable[str]) -> Iterator[str]:
         """Where the extension leaves a doubt, the text decides."""

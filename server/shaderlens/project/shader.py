@@ -123,7 +123,8 @@ class Shader:
         self._partners: set[str] = set()
         self._hint = language_hint
         self._may_use_includer = may_use_includer
-        self._analyzers: dict[object, Analyzer] = {}
+        self._kept: set[Analyzer] = set()
+        """The project remembers an analyzer only while a shader holds it."""
         self._used: dict[object, Analyzer] = {}
 
     def analyze(self, source: Source, variant: str | None = None) -> Result:
@@ -138,6 +139,7 @@ class Shader:
             variant = variant if variant in variants else next(iter(variants))
         views: list[View] = []
         mismatches: list[tuple[Analysis, Diagnostic]] = []
+        self._kept.update(self._used.values())
         self._used, self._partners = {}, set()
         try:
             for name, defines in variants.items():
@@ -151,7 +153,7 @@ class Shader:
             result = Result(
                 source, [], settings, [fault_problem(error, "this file").at(Span(source, 0, 0))]
             )
-        self._analyzers = self._used
+        self._kept = set()
         self.consulted = {
             key for each in self._used.values() for key in each.consulted
         } | self._partners
@@ -242,10 +244,7 @@ class Shader:
         tried = []
         for options in plan.choices:
             key = name, options
-            analyzer = self._used[key] = self._analyzers.get(key) or Analyzer(
-                options, self._project.read, self._find
-            )
-            self._analyzers[key] = analyzer
+            analyzer = self._used[key] = self._project.analyzer(plan.source.path, name, options)
             for step in analyzer.steps(plan.source):
                 if step is None:
                     yield None
@@ -254,9 +253,6 @@ class Shader:
             if len(plan.choices) == 1 or not has_errors(tried[-1].diagnostics):
                 return tried[-1]
         return min(tried, key=lambda each: sum(one.severity == "error" for one in each.diagnostics))
-
-    def _find(self, name: str, includer: str) -> str | None:
-        return self._project.workspace_of(self._path).find(name, includer)
 
 
 def may_be_included(source: Source) -> bool:

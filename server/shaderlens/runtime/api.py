@@ -10,7 +10,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from shaderlens.analysis.analyzer import Analyzer
 from shaderlens.analysis.result import Analysis
 from shaderlens.diagnostics.diagnostic import has_errors
 from shaderlens.project import shader
@@ -55,9 +54,7 @@ class Shader:
         self._machines: dict[str, Machine] = {}
 
     def analysed(self, source: Source, options: Options) -> Analysis:
-        return Analyzer(
-            options, self._project.read, self._project.workspace_of(source.path).find
-        ).analyze(source)
+        return self._project.analyzer(source.path, source.path, options).analyze(source)
 
     @cached_property
     def _module(self) -> Module:

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from itertools import islice
+from itertools import chain, islice
 
 from tree_sitter import Node
 
@@ -17,6 +17,7 @@ from shaderlens.syntax.grammar import Grammar
 
 _TOKEN = re.compile(r'\d[\w.]*|\w+|"[^"\n]*"|[<>]{2}=?|[-+&|^]{2}|[-+*/%&|^=!<>]=|\S')
 _UNFINISHED_LINE = re.compile(r"([^\s;{}])[ \t]*\n(?!\s*\{)")
+_FINISHED_LINE = re.compile(r"[;{}][ \t]*\n")  # Not a `;` in the head of a loop.
 _SIGHT = 300
 _NOT_NAMES = frozenset(("return", "if", "else", "for", "while", "do", "switch", "case"))
 _CLOSERS = {"(": ")", "[": "]"}
@@ -28,7 +29,12 @@ def find_repair(grammar: Grammar, text: str, tree: Node) -> Repair | None:
     """Gives a repair for the first error, if any helps."""
     skeleton, suspect = _without_sound_statements(text, tree), _near_first_error(text, tree)
     # Finding the exact failure is slow, and while typing it is most often at the end of a line.
-    for line in islice(_UNFINISHED_LINE.finditer(skeleton, suspect), 2):
+    unclosed = (
+        line
+        for line in (_UNFINISHED_LINE.finditer(text) if text.count("(") > text.count(")") else ())
+        if _closers(list(_TOKEN.finditer(text, text.rfind("\n", 0, line.start()) + 1, line.end())))
+    )
+    for line in chain(islice(_UNFINISHED_LINE.finditer(skeleton, suspect), 2), islice(unclosed, 1)):
         for repair in _Failure(text, line.end(1)).completions():
             if grammar.takes(repair.applied_to(_up_to(skeleton, line.end()))):
                 return repair
@@ -61,7 +67,9 @@ def _up_to(skeleton: str, offset: int) -> str:
     """Keeps only the braces of what lies far ahead: other errors there make each trial slow."""
     if len(skeleton) - offset < 2 * _SIGHT:
         return skeleton
-    end = min(phrase_around(skeleton, offset, offset + _SIGHT)[1], offset + 2 * _SIGHT)
+    line = _FINISHED_LINE.search(skeleton, offset + _SIGHT, offset + 2 * _SIGHT)
+    phrase_end = phrase_around(skeleton, offset, offset + _SIGHT)[1]
+    end = line.end() if line else min(phrase_end, offset + 2 * _SIGHT)
     return skeleton[:end] + "}" * (skeleton.count("{", 0, end) - skeleton.count("}", 0, end))
 
 
