@@ -14,10 +14,11 @@ from typing import Any
 
 from editor import Editor
 from reference import Glslang
-from shaderlens.compiler import FORMS
+from shaderlens.analysis.result import Analysis
 from shaderlens.project.project import Project
 from shaderlens.project.shader import Shader
 from shaderlens.source.files import read_source
+from shaderlens.source.text import Source
 from timing import Action, Row, in_turns, seconds
 from workload import in_language, shader
 
@@ -154,14 +155,33 @@ class Session:
                 yield self._row(name.capitalize(), action, {}, turns=5)
 
 
+def _as_one_text(analysis: Analysis) -> str:
+    """With its defines and the files that it includes written in."""
+    links = {
+        (at.source, at.source.position(at.start)[0]): to for at, to in analysis.preprocessed.links
+    }
+
+    def inlined(source: Source) -> str:
+        lines = enumerate(source.lines)
+        return "\n".join(
+            inlined(links.pop((source, at))) if (source, at) in links else line
+            for at, line in lines
+        )
+
+    defines = "".join(f"#define {each.replace('=', ' ', 1)}\n" for each in analysis.options.defines)
+    return re.sub(
+        r"\A(\s*#version.*\n)?", lambda start: start[0] + defines, inlined(analysis.source)
+    )
+
+
 def on_real_file(path: Path, root: Path, glslang: Glslang) -> Iterator[Row]:
-    """A number in the file changes. glslang gets the text with its includes and macros resolved."""
+    """A number in the file changes. glslang is spared the reading of includes."""
     source = read_source(str(path))
     views = Shader(Project([str(root)]), str(path)).analyze(source).views
     checks = [
         partial(
             glslang.accepts,
-            str(FORMS["preprocessed"](each).output),
+            _as_one_text(each),
             each.options.language,
             each.linker.stage or "frag",
             each.dialect.is_vulkan,

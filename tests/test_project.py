@@ -335,3 +335,10 @@ def test_a_fault_costs_one_declaration(tmp_path, monkeypatch):
         "undeclared-identifier",
     ]
     assert places(each.span for each in marked.errors) == marked.expected
+
+
+def test_the_preprocessed_text_of_a_dialect_starts_with_its_version(tmp_path, capfd):
+    path = tmp_path / "a.frag"
+    path.write_text('#version 130\n#pragma parameter A "a" 0 0 1 1\nvoid main() {}')
+    assert main(["compile", str(path), "--emit", "preprocessed"]) == 0
+    assert capfd.readouterr().out.startswith("#version 130\n")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Set as AbstractSet
 from typing import Any, Generic, TypeVar
 
 T = TypeVar("T")
@@ -76,12 +77,12 @@ class Environment:
         """The keys that the current computation found absent, and then wrote."""
         return [key for key in self._trace.writes if key in self._trace.absent]
 
-    def has_any(self, keys: Iterable[str]) -> bool:
-        """`get` for many keys at once, for a computation that writes nothing."""
+    def among(self, keys: Iterable[str]) -> AbstractSet[str]:
+        """Those that have a value. It is `get` for many, for a computation that writes nothing."""
         keys = frozenset(keys)
         present = self._keys & keys
         self._trace.absent |= keys - present
-        return any(self.get(key) is not None for key in present)
+        return {key for key in present if self.get(key) is not None}
 
     def apply(self, writes: Mapping[str, object]) -> None:
         """Writes from outside any remembered computation."""

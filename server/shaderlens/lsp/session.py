@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import gc
 import logging
 import os
 from collections.abc import Callable, Iterator
@@ -116,8 +117,12 @@ class Session:
             document.work.add_done_callback(_log_failure)
 
     async def _analyze(self, document: Document) -> Result:
-        result = await in_slices(document.shader.steps(document.source, document.variant))
-        self._publish(document, result)
+        gc.disable()  # A collection would find little, and it can wait until the user has an answer.
+        try:
+            result = await in_slices(document.shader.steps(document.source, document.variant))
+            self._publish(document, result)
+        finally:
+            gc.enable()
         return result
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from itertools import takewhile
 
 from shaderlens.diagnostics.codes import Code
@@ -43,7 +43,7 @@ class Expander:
         self._position = 0
         self._budget = MAX_EXPANDED_TOKENS
 
-    def expand_text(self, text: str) -> Fragment:
+    def expand_text(self, text: str, macros: Container[str]) -> Fragment:
         self._text = text
         parts: list[str] = []
         segments: list[Segment] = []
@@ -56,9 +56,9 @@ class Expander:
             parts.append(output + padding)
             size += len(parts[-1])
 
-        for name in IDENTIFIER.finditer(text):
+        for name in [each for each in IDENTIFIER.finditer(text) if each[0] in macros]:
             start, copied = name.start(), self._position
-            if start < copied or not self._lookup(name[0], start):
+            if start < copied:
                 continue
             put(text[copied:start], copied, start, " ")
             self._position = name.end()

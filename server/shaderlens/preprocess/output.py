@@ -16,6 +16,8 @@ from shaderlens.target.feature import Feature
 
 _SPACED_DOT = re.compile(r"(?<=[\w)\]]) *\. *(?=[A-Za-z_])")
 
+_VERSION = re.compile(r"^[ \t]*#[ \t]*version\b.*\n", re.MULTILINE)
+
 
 class MacroSite(NamedTuple):
     """A `#define` or, with no macro, an `#undef`."""
@@ -124,6 +126,13 @@ class Output:
                 ]
                 copied = offset
         text = _SPACED_DOT.sub(".", "".join([*parts, self.text[copied:]]))
+        version = (
+            _VERSION.search(text)
+            if self._placements and self._placements[0][2].source.path == "<prelude>"
+            else None
+        )
+        if version:  # A dialect's prelude is read before that line, but cannot stand before it.
+            text = version[0] + text[: version.start()] + text[version.end() :]
         return "\n".join(map(str.rstrip, text.split("\n")))
 
     def skip(self, line_feeds: str) -> None:

@@ -81,8 +81,7 @@ class Reading:
         self._output.readings.setdefault(self._inclusion.source, (self._inclusion, pieces))
         index = 0
         while index < len(pieces):
-            if self._active:
-                index = self._replay(pieces, index)
+            index = self._replay(pieces, index) if self._active else self._skip(pieces, index)
             if index == len(pieces):
                 break
             piece, was_active = pieces[index], self._active
@@ -128,6 +127,17 @@ class Reading:
             base += len(piece.text)
             index += 1
         self._base = base
+        return index
+
+    def _skip(self, pieces: list[Piece], index: int) -> int:
+        """Passes over a branch that is not taken, up to the next piece that may matter."""
+        first, count = index, len(pieces)
+        while index < count and pieces[index].is_inert:
+            index += 1
+        if run := pieces[first:index]:
+            start, self._base = self._base, self._base + sum([len(each.text) for each in run])
+            self._output.inactive.append(Span(self._inclusion.source, start, self._base))
+            self._output.skip("".join([each.blank for each in run]))
         return index
 
     def _is_beside_active(self, piece: Piece) -> bool:
@@ -179,8 +189,8 @@ class Reading:
     def _expand_with(self, expander: Expander, piece: Piece) -> Fragment:
         names = set(IDENTIFIER.findall(piece.clean))
         fragment = Fragment(piece.clean, [], [])
-        if self._macros.has_any(names) or names & _POSITIONAL_MACROS:
-            fragment = expander.expand_text(piece.clean)
+        if macros := self._macros.among(names) | (names & _POSITIONAL_MACROS):
+            fragment = expander.expand_text(piece.clean, macros)
             self._require_room(len(fragment.text))
         return without_stray_characters(fragment, self._run.is_like_c)
 

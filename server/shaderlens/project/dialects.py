@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Callable, Mapping
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from shaderlens.preprocess.pieces import without_comments
@@ -37,9 +37,19 @@ def detected(
     source: Source, evidence: str, own: Mapping[str, Description]
 ) -> tuple[str, str] | None:
     """Its name, and why. `evidence` is the text that is searched."""
-    for name, dialect in (*own.items(), *builtin_dialects().items()):
+    return _among(own, source.path, evidence) or _among_builtin(source.path, evidence)
+
+
+@lru_cache(maxsize=16)
+def _among_builtin(path: str, evidence: str) -> tuple[str, str] | None:
+    """The evidence is usually the directives alone, which few edits change."""
+    return _among(builtin_dialects(), path, evidence)
+
+
+def _among(dialects: Mapping[str, Description], path: str, evidence: str) -> tuple[str, str] | None:
+    for name, dialect in dialects.items():
         if "files" in dialect and _matcher(tuple(dialect["files"]))(
-            os.path.abspath(source.path).replace(os.sep, "/")
+            os.path.abspath(path).replace(os.sep, "/")
         ):
             return name, "its path"
         if "detect" in dialect and (found := re.search(dialect["detect"], evidence)):
@@ -70,9 +80,9 @@ def applied(
         for pattern, line in dialect.get("declare", {}).items()
         for each in re.finditer(pattern, text)
     ]
-    code = without_comments(text) if any(lines) else ""
+    code = cache(lambda: without_comments(text))
     kept = "".join(
-        f"{line}\n" for line in dict.fromkeys(lines) if line and not _is_declared(line, code)
+        f"{line}\n" for line in dict.fromkeys(lines) if line and not _is_declared(line, text, code)
     )
     return source.blanked(supplied + ignored), options._replace(
         target=options.target or TARGETS.get(dialect.get("target", "")),
@@ -97,8 +107,8 @@ def without_guesses(dialect: Description, options: Options) -> list[Options]:
     return [options._replace(preamble=kept, assumed=options.assumed | guesses)] * bool(guesses)
 
 
-def _is_declared(line: str, code: str) -> bool:
+def _is_declared(line: str, text: str, code: Callable[[], str]) -> bool:
     name = _MACRO_NAME.match(line) or _DECLARED_NAME.search(line)
-    if name is None or name[1] not in code or line.startswith(("precision", "#if", "#e")):
+    if name is None or name[1] not in text or line.startswith(("precision", "#if", "#e")):
         return False
-    return bool(re.search(rf"(?:{_BEFORE_DECLARED})[\s,]+{name[1]}\b", code, re.MULTILINE))
+    return bool(re.search(rf"(?:{_BEFORE_DECLARED})[\s,]+{name[1]}\b", code(), re.MULTILINE))
