@@ -342,3 +342,16 @@ def test_the_preprocessed_text_of_a_dialect_starts_with_its_version(tmp_path, ca
     path.write_text('#version 130\n#pragma parameter A "a" 0 0 1 1\nvoid main() {}')
     assert main(["compile", str(path), "--emit", "preprocessed"]) == 0
     assert capfd.readouterr().out.startswith("#version 130\n")
+
+
+def test_many_files_are_checked_by_workers_that_start_afresh(tmp_path):
+    """That is how Windows and macOS start them."""
+    (tmp_path / "shaderlens.toml").write_text(
+        'exclude = ["old"]\n[[overrides]]\nfiles = ["*.frag"]\ndefines = ["A"]'
+    )
+    for number in range(30):
+        (tmp_path / f"{number}.frag").write_text("#version 450\nvoid main() { A; missing; }")
+    script = "import multiprocessing as m; m.set_start_method('spawn'); import shaderlens.__main__"
+    command = [sys.executable, "-c", script, "check", ".", "--format", "json"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, timeout=100)
+    assert len(json.loads(done.stdout)) == 30, done.stderr

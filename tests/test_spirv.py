@@ -103,3 +103,12 @@ def test_what_vulkan_lacks_is_refused_by_name_and_compiles_for_opengl(declaratio
     output, (diagnostic,) = FORMS["spirv"](analyze(text))
     assert (output, diagnostic.code, text_of(diagnostic.span)) == (None, "unsupported", "x")
     validate(compiled(text, "frag", "opengl"), "opengl4.5")
+
+
+def test_types_that_are_only_stored_can_be_cast_and_added_in():
+    text = """#version 450
+    #extension GL_EXT_bfloat16 : require
+    #extension GL_EXT_shader_explicit_arithmetic_types : require
+    layout(binding = 0) buffer B { uint16_t bits; float sum; };
+    void main() { sum += uintBitsToBFloat16EXT(bits); sum += float(unpack8(bits).x); }"""
+    validate(compiled(text, "comp", "vulkan1.2"), "vulkan1.2")

@@ -6,6 +6,7 @@ import os
 import sys
 import time
 from argparse import Namespace
+from collections import deque
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple
@@ -25,6 +26,8 @@ from shaderlens.source.files import is_inside, path_key, read_source, stamp_of
 _FILES_FOR_A_PROCESS = 12
 """With fewer, starting a process costs more than it saves."""
 _WATCH_INTERVAL = 0.3
+_recent: deque[Shader] = deque(maxlen=4)
+"""Holding them keeps their analyses, and the next header often has the same includer."""
 
 
 class _Outcome(NamedTuple):
@@ -110,6 +113,7 @@ def _check(project: Project, is_verbose: bool, path: str) -> _Outcome:
         return _Outcome(path, [], set(), [], error)
     shader = Shader(project, path)
     result = shader.analyze(source)
+    _recent.append(shader)
     return _Outcome(
         path,
         result.diagnostics,

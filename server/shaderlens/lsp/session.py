@@ -117,7 +117,7 @@ class Session:
             document.work.add_done_callback(_log_failure)
 
     async def _analyze(self, document: Document) -> Result:
-        gc.disable()  # A collection would find little, and it can wait until the user has an answer.
+        gc.disable()  # A collection can wait until the user has an answer.
         try:
             result = await in_slices(document.shader.steps(document.source, document.variant))
             self._publish(document, result)

@@ -38,6 +38,14 @@ class Project:
         self._workspaces: dict[str, Workspace] = {}
         self._analyzers: WeakValueDictionary[object, Analyzer] = WeakValueDictionary()
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """A worker process that is not forked gets the settings, and finds the rest for itself."""
+        return (
+            Project,
+            (self.roots, self.read),
+            {"defaults": self.defaults, "demands": self.demands},
+        )
+
     def forget(self, key: str | None = None) -> None:
         """With a key, only that file's text has changed."""
         if key is None or is_config(key):

@@ -31,6 +31,9 @@ def call(b: Builder, node: Call) -> Id:
     if builtin is None:
         return functions.call(b, node)
     words = _for_kind(builtin.instruction.split(), node)
+    if words[0] == "OpBitcast":  # The capability to store a type does not cover this.
+        for each in (node, *node.operands):
+            b.types.require_arithmetic(each.type)
     rule = _RULES[words.pop(0)] if words[0][0] == "@" else templated
     return rule(b, node, words)
 

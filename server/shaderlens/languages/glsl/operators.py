@@ -90,6 +90,8 @@ def assignment(ctx: Context, node: syntax.Assignment) -> Expression:
         source = convert_or_report(
             ctx, source, target.type, node, token, partial(ctx.describe, target)
         )
+    elif isinstance(target.type, Numeric) and _widens_encoded(ctx, source.type, target.type):
+        source = to_kind(source, target.type.kind)
     elif symbol not in SHIFTS:
         source = balanced(ctx, target, source)[1]
     if symbol and _result_type(symbol, target.type, source.type) is not target.type:
@@ -102,6 +104,15 @@ def assignment(ctx: Context, node: syntax.Assignment) -> Expression:
     precision.join(result, (target,) if symbol in SHIFTS else (target, source))
     result.precision = target.precision
     return result
+
+
+def _widens_encoded(ctx: Context, source: Type, target: Numeric) -> bool:
+    """Such a type has no operators, but converts on its way into a compound assignment."""
+    return (
+        isinstance(source, Numeric)
+        and bool(source.kind.encoding)
+        and common_kind(ctx, source.kind, target.kind) is target.kind
+    )
 
 
 def conditional(ctx: Context, node: syntax.Conditional) -> Expression:
