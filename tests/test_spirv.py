@@ -6,6 +6,7 @@ from rigs import programs
 from rigs.shaders import analyze, compiled, text_of
 from rigs.tools import filtered, validate
 from shaderlens.compiler import FORMS
+from shaderlens.diagnostics.codes import Code
 
 
 def assembly(text, *arguments, **options):
@@ -112,3 +113,20 @@ def test_types_that_are_only_stored_can_be_cast_and_added_in():
     layout(binding = 0) buffer B { uint16_t bits; float sum; };
     void main() { sum += uintBitsToBFloat16EXT(bits); sum += float(unpack8(bits).x); }"""
     validate(compiled(text, "comp", "vulkan1.2"), "vulkan1.2")
+
+
+def test_block_matching_on_arrays_of_textures():
+    text = """#version 450
+    #extension GL_QCOM_image_processing : require
+    layout(binding = 0) uniform sampler2D pair[2]; layout(location = 0) out vec4 c;
+    void main() { c = textureBlockMatchSADQCOM(pair[0], uvec2(0), pair[1], uvec2(0), uvec2(4)); }"""
+    validate(compiled(text, "frag", "vulkan1.3"), "vulkan1.3")
+
+
+def test_a_vector_of_specialized_length_in_a_buffer_is_refused():
+    text = """#version 450
+    #extension GL_EXT_long_vector : require
+    layout(constant_id = 0) const uint N = 5; buffer B { vector<float, N> v; };
+    void main() { v[0] = 1.0; }"""
+    output, (refusal,) = FORMS["spirv"](analyze(text, "comp"))
+    assert (output, refusal.code) == (None, Code.UNSUPPORTED)

@@ -3,6 +3,12 @@ return {
   cmd = { "shaderlens", "serve" },
   filetypes = { "glsl", "hlsl" },
   root_markers = { "shaderlens.toml", "shadertoolsconfig.json", ".git" },
+  on_init = function(client)
+    -- Neovim 0.11 cannot be told to pull again when a header changes, so the server must push.
+    if not vim.tbl_get(client.capabilities, "workspace", "diagnostics", "refreshSupport") then
+      client.server_capabilities.diagnosticProvider = nil
+    end
+  end,
   handlers = {
     ["shaderlens/compiled"] = function(_, outcome)
       require("shaderlens").report(outcome)

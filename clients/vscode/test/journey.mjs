@@ -78,6 +78,7 @@ try {
 
   // The pickers.
   await page.locator(".statusbar-item", { hasText: "310 es" }).click();
+  await page.mouse.move(0, 0);
   await choose("target");
   await choose("vulkan1.3");
   await see(".statusbar-item", "vulkan1.3");

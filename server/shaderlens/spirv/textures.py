@@ -207,11 +207,18 @@ def footprint(b: Builder, node: Call, _: list[str]) -> Id:
 
 
 def marking(b: Builder, node: Call, words: list[str]) -> Id:
-    """The instruction needs decorations on the variables that its textures and samplers are in."""
+    """The instruction needs decorations on the variables, or elements, that its textures are in."""
     name, *decorations = words
+    start, result = len(b.code), templated(b, node, [name])
+    elements = [each for each in b.code[start:] if each.name == "OpAccessChain"]
     for parameter, argument in node.arguments.items():
         sources = argument.operands if isinstance(argument, nodes.Construct) else [argument] * 2
         for source, decoration in zip(sources, decorations, strict=False):
             if parameter in ("weights", "target", "reference") and source.root:
-                b.module.decorate(variable_place(b, source.root).base, decoration)
-    return templated(b, node, [name])
+                base = variable_place(b, source.root).base
+                for target in (
+                    base,
+                    *(each.result for each in elements if each.operands[0] == base),
+                ):
+                    b.module.decorate(target or base, decoration)
+    return result

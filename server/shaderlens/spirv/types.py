@@ -160,6 +160,8 @@ class Types:
         )
 
     def _make(self, type: Type, form: Form) -> Id:
+        if isinstance(type, LongVector) and type.extent and form.rules:
+            raise UnsupportedError("a vector of specialized length in a buffer")
         if isinstance(type, Numeric):
             return self._numeric(type.of_kind(UINT) if form.rules and type.kind is BOOL else type)
         if isinstance(type, Array):
