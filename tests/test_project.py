@@ -355,3 +355,12 @@ def test_many_files_are_checked_by_workers_that_start_afresh(tmp_path):
     command = [sys.executable, "-c", script, "check", ".", "--format", "json"]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, timeout=100)
     assert len(json.loads(done.stdout)) == 30, done.stderr
+
+
+def test_a_define_that_is_commented_out_does_not_choose_a_stage(tmp_path, capfd):
+    path = tmp_path / "a.glsl"
+    path.write_text(
+        "//#define VERTEX\n#if defined(VERTEX)\nvoid main() { a; }\n#elif defined(FRAGMENT)\nvoid main() { b; }\n#endif\n"
+    )
+    assert main(["check", str(path), "--format", "json"]) == 1
+    assert [each["line"] for each in json.loads(capfd.readouterr().out)] == [3, 5]

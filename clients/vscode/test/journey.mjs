@@ -12,7 +12,8 @@ const page = await browser.newPage({ viewport: { width: 1100, height: 560 }, col
 page.setDefaultTimeout(60_000);
 
 const { keyboard } = page;
-const picture = (name) => page.screenshot({ path: path.join(pictures, `${name}.png`) });
+const picture = (name) =>
+  page.screenshot({ animations: "disabled", path: path.join(pictures, `${name}.png`) });
 const pane = (suffix) => page.locator(`.editor-instance .monaco-editor[data-uri$="${suffix}"]`);
 const see = (selector, hasText, inside = page) =>
   inside.locator(selector, { hasText }).first().waitFor();

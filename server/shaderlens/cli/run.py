@@ -30,14 +30,12 @@ def run(arguments: Namespace) -> int:
         is_upward = shader.is_upward and not is_compute
         textures = {name: read_texture(given, is_upward) for name, given in arguments.textures}
         buffers = {name: read_array(path) for name, path in arguments.buffers}
+        if is_compute and not arguments.saved:
+            raise InputError("nothing is kept of a compute shader's work without --save NAME=FILE")
         if is_compute:
             shader.dispatch(arguments.groups, buffers, dict(arguments.values), textures)
             arrays = buffers | {name: np.asarray(each.data) for name, each in textures.items()}
             outputs = {path: _saved(arrays, name, path) for name, path in arguments.saved}
-            if not outputs:
-                return complain(
-                    "nothing is kept of a compute shader's work without --save NAME=FILE"
-                )
         else:
             width, height = arguments.size
             pixels = shader.draw(width, height, dict(arguments.values), textures, buffers)

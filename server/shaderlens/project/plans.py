@@ -24,7 +24,7 @@ from shaderlens.source.text import Excerpt, Source
 from shaderlens.target.options import TARGETS, Options
 from shaderlens.target.stage import Stage
 
-_DIRECTIVE = re.compile(r"#.*")
+_DIRECTIVE = re.compile(r"#(?<!//#)(?<!//[ \t]#).*")
 _MAIN = re.compile(r"main(?<=\smain)\s*\(")
 _HLSL_SIGNS = re.compile(
     r":\s*(?:SV_\w+|register\s*\()|\b[ct]buffer\s+\w|\[\s*(?:numthreads|shader)\s*\(|\[\[vk::|\b(?:RW)?(?:Texture[123]D|StructuredBuffer)\s*<",

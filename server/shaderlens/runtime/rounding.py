@@ -8,10 +8,10 @@ from collections.abc import Mapping
 from functools import reduce
 from typing import NamedTuple, Self
 
-from shaderlens.llvm.code import Val
+from shaderlens.llvm.code import Code, Val
 from shaderlens.llvm.functions import Body
 from shaderlens.llvm.memory import Address
-from shaderlens.llvm.types import I32, TRUTH
+from shaderlens.llvm.types import I32, TRUTH, Ty
 from shaderlens.runtime.hosted import Hosted
 from shaderlens.spirv.module import Id, Instruction, Module
 
@@ -49,11 +49,21 @@ class Rounding(Hosted):
         super().__init__(module, chosen, widens_halves=True)
         self.sites: list[Site] = []
         self._has_all_sites = has_all_sites
+        self._rounders: dict[Ty, str] = {}
 
     def translate(self) -> Self:
         super().translate()
         self.globals.append(f"{SWITCHES} = global [{2 * len(self.sites) + 1} x i8] zeroinitializer")
         return self
+
+    def _rounder(self, type: Ty) -> str:
+        if type not in self._rounders:
+            name = self._rounders[type] = f"@shaderlens.round.{len(self._rounders)}"
+            code = Code(self.declarations)
+            code.do(f"ret {rounded(Val(code, '%x', type))}")
+            body = " ".join(each.text for each in code.lines)
+            self.globals.append(f"define internal {type.llvm} {name}({type.llvm} %x) {{ {body} }}")
+        return self._rounders[type]
 
     def _switched(self, value: Val, is_reduced: bool) -> Val:
         type, code = value.type, value.code
@@ -67,7 +77,7 @@ class Rounding(Hosted):
         )
         self.sites.append(Site(code.origin, is_reduced))
         is_on = code.emit(TRUTH, f"load i8, ptr {switch}, !invariant.load !{{}}").test("!=", 0)
-        result = rounded(value)
+        result = code.call(type, self._rounder(type), value)
         if not self._has_all_sites:
             overflows = result.intrinsic("fabs").test("==", math.inf) & value.intrinsic(
                 "fabs"
