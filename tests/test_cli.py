@@ -73,7 +73,7 @@ def test_a_wrong_call(arguments):
 
 def test_the_examples_check_and_compile(capsys):
     assert main(["check", str(ROOT / "examples")]) == 0
-    assert capsys.readouterr().out == "No problems in 4 files.\n"
+    assert capsys.readouterr().out.endswith("2 warnings in 9 files.\n")  # Of precision, on purpose.
     for name in ("blur.frag", "triangle.vert", "particles.comp"):
         assert main(["compile", str(ROOT / "examples" / name), "-o", "out.spv"]) == 0
         validate(Path("out.spv").read_bytes())

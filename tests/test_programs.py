@@ -103,7 +103,7 @@ def test_compile_writes_each_stage_into_a_folder(tmp_path):
 
 
 def test_a_fault_in_the_emitter_names_the_function_and_line(monkeypatch):
-    monkeypatch.setattr(operators, "_INSTRUCTIONS", {})
+    monkeypatch.setattr(operators, "INSTRUCTIONS", {})
     text = "#version 450\nfloat twice(float x) {\n return x + x;\n}\nvoid main() { twice(1.0); }"
     output, (fault,) = FORMS["spirv"](analyze(text))
     assert (output, fault.code, line_of(fault)) == (None, "internal-fault", 3)

@@ -33,6 +33,7 @@ float4 main(float2 uv : TEXCOORD) : SV_Target {
 """,
     "broken.hlsl": "float4 main() : SV_Target { return missing; }\n",
     "broken.js": "const fragment = /* glsl */ `\nvoid main() { gl_FragColor = vec4(1, 2); }\n`;\n",
+    "broken.html": '<script type="x-shader/x-fragment">\nvoid main() { gl_FragColor = vec4(1, 2); }\n</script>\n',
     "broken.fs": "#version 330\nvoid main() { missing; }\n",
     "program.fs": 'let greeting = "hello"\n',
 }

@@ -96,9 +96,17 @@ try {
   await see(".statusbar-item", "Ln 8,");
   await command("View: Close All Editors");
 
-  for (const name of ["broken.hlsl", "broken.js", "broken.fs"]) {
+  const types = {
+    "broken.hlsl": "float4",
+    "broken.js": "vec4",
+    "broken.html": "vec4",
+    "broken.fs": "void",
+  };
+  for (const [name, type] of Object.entries(types)) {
     await enter(name);
     await see(".squiggly-error", undefined, pane(name));
+    // A word has a span to itself only if it is highlighted.
+    await see(".view-line > span > span", new RegExp(`^${type}$`), pane(name));
   }
   await enter("program.fs");
   await see(".statusbar-item", "F#");
