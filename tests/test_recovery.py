@@ -97,3 +97,16 @@ def test_a_structure_that_doubles_at_each_level_is_refused():
 def test_a_member_with_no_name_does_not_spoil_the_help():
     text = "#version 450\nbuffer B { uint /; }; float weight; void main() { lost; wieght; }"
     assert analyze(text).diagnostics[-1].help == "did you mean `weight`?"
+
+
+@pytest.mark.parametrize(
+    "declaration",
+    [
+        "(binding = 0) uniform B {\n float x;\n} b;",
+        "layout(binding = 0 ; uniform B { float x; } b;",
+        "layout(binding = 0) B { float x; } b;",
+    ],
+)
+def test_a_damaged_head_of_a_block_is_one_error(declaration):
+    text = f"#version 450\n{declaration}\nvoid main() {{ b.x; }}"
+    assert [line_of(each) for each in analyze(text, "frag", "vulkan1.0").diagnostics] == [2]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
 from shaderlens.check.context import Checked, Part
@@ -11,14 +12,16 @@ from shaderlens.diagnostics.diagnostic import Problem
 _UNKNOWN_NAMES = (Code.UNDECLARED, Code.MEMBER)
 _MISDECLARED = (Code.RESERVED_NAME, Code.MISUSED_NAME, Code.REDEFINITION)
 _LONGEST_LINE = 200
+_NEEDING_STORAGE = (Code.QUALIFIER, Code.TYPE)
+_END_OF_BLOCK = re.compile(r"\}\s*(\w*)\s*;")
 
 
 def without_cascades(parts: list[Part], text: str) -> Iterator[tuple[int, Checked, Problem]]:
-    lost, excused = 0, set()
+    lost, excused = 0, set[str]()
     shadow, last_syntax_error = range(0), None
     for base, checked in parts:
         lost += checked.may_lack_name
-        for problem in checked.problems:
+        for problem in _own_mistakes(checked, excused):
             code, token, start = problem.code, problem.token, base + problem.start
             if code in _UNKNOWN_NAMES and lost and token not in excused:
                 excused.add(token)
@@ -30,9 +33,21 @@ def without_cascades(parts: list[Part], text: str) -> Iterator[tuple[int, Checke
                 continue
             if code in _MISDECLARED and token.startswith("gl_") and last_syntax_error:
                 continue
+            if code is Code.LAYOUT and start in shadow and "\n" not in text[shadow.start : start]:
+                continue
             if code is Code.SYNTAX:
                 shadow, last_syntax_error = range(start, _end_of_next_line(text, start)), problem
             yield base, checked, problem
+
+
+def _own_mistakes(checked: Checked, excused: set[str]) -> list[Problem]:
+    """Without what follows from the head of a block, if that is damaged or lacks its storage."""
+    problems, text = checked.problems, checked.text
+    if checked.is_damaged and (tail := _END_OF_BLOCK.match(text, max(text.rfind("}"), 0))):
+        excused.add(tail[1])  # The repair may have taken the block for a function.
+        return [each for each in problems if each.start <= tail.start() or each.code is Code.SYNTAX]
+    misplaced = [each for each in problems if each.reason.startswith("can only apply to '")]
+    return [each for each in problems if not (misplaced and each.code in _NEEDING_STORAGE)]
 
 
 def _are_separate(first: Problem, second: Problem) -> bool:
