@@ -7,15 +7,22 @@ import sys
 
 import pytest
 
-from rigs.tools import ROOT, validate
+from rigs.tools import ROOT, program, validate
 
 INITIALIZE = {"jsonrpc": "2.0", "id": 1, "method": "initialize", "params": {"capabilities": {}}}
 
 
+def git_url(folder):
+    """Of a new repository with the working tree, so that what is not committed yet is tried."""
+    git = [program("git"), f"--git-dir={folder}", "-c", "user.name=test", "-c", "user.email="]
+    subprocess.run([program("git"), "init", "--quiet", "--bare", folder], check=True)
+    for words in (["add", "--all"], ["commit", "--quiet", "--no-gpg-sign", "--message=Test"]):
+        subprocess.run([*git, "--work-tree=.", *words], cwd=ROOT, check=True)
+    return f"git+{folder.as_uri()}"
+
+
 @pytest.mark.parametrize("way", ["wheel", "git"])
 def test_an_installation(way, packages, tmp_path):
-    if way == "git" and not (ROOT / ".git").exists():
-        pytest.skip("this is no clone")
     scripts = tmp_path / "venv" / ("Scripts" if os.name == "nt" else "bin")
 
     def run(name, *arguments, **options):
@@ -23,7 +30,7 @@ def test_an_installation(way, packages, tmp_path):
         return subprocess.run(command, cwd=tmp_path, capture_output=True, **options)
 
     subprocess.run([sys.executable, "-m", "venv", scripts.parent], check=True)
-    source = next(packages.glob("*.whl")) if way == "wheel" else f"git+{ROOT.as_uri()}"
+    source = next(packages.glob("*.whl")) if way == "wheel" else git_url(tmp_path / "repository")
     run("python", "-m", "pip", "install", source, check=True)
     (tmp_path / "a.frag").write_text("#version 450\nvoid main() { missing; }")
     (tmp_path / "a.hlsl").write_text("float4 main() : SV_Target { return sin(1); }")

@@ -83,16 +83,20 @@ class Expander:
             if macro is None or (macro.parameters is not None and not self._opens(pending, depth)):
                 output.append(token)
                 continue
+            self._spend(1, token, depth)  # Before the arguments are expanded, and recur.
             replacement = self._replace(macro, token, pending, depth)
-            self._budget -= len(replacement) + 1
-            if self._budget < 0 or depth > MAX_ARGUMENT_DEPTH:
-                reason = (
-                    f"more than {MAX_EXPANDED_TOKENS:,} tokens"
-                    f" or {MAX_ARGUMENT_DEPTH} nested invocations"
-                )
-                raise ProblemError(Code.LIMIT, token.start, token.end, "macro expansion", reason)
+            self._spend(len(replacement), token, depth)
             pending += reversed(replacement)
         return output
+
+    def _spend(self, tokens: int, name: Token, depth: int) -> None:
+        self._budget -= tokens
+        if self._budget < 0 or depth > MAX_ARGUMENT_DEPTH:
+            reason = (
+                f"more than {MAX_EXPANDED_TOKENS:,} tokens"
+                f" or {MAX_ARGUMENT_DEPTH} nested invocations"
+            )
+            raise ProblemError(Code.LIMIT, name.start, name.end, "macro expansion", reason)
 
     def _opens(self, pending: list[Token], depth: int) -> bool:
         if pending or depth:
