@@ -42,9 +42,9 @@ def precision_edit(analysis: Analysis, base: int, at: Located, precision: str) -
     found = (_REDUCED_TYPE if precision == "highp" else _FULL_TYPE).search(code, start, end)
     if found is None:
         return None
-    return Span(source, *found.span()), "min16" if precision != "highp" else "float" if found[
-        0
-    ] == "half" else found[1] or ""
+    if precision != "highp":
+        return Span(source, *found.span()), "min16"
+    return Span(source, *found.span()), "float" if found[0] == "half" else found[1] or ""
 
 
 def raising(

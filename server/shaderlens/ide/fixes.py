@@ -12,7 +12,7 @@ from shaderlens.analysis.result import Analysis
 from shaderlens.diagnostics.codes import Code
 from shaderlens.diagnostics.diagnostic import Diagnostic
 from shaderlens.ide.cursor import Cursor
-from shaderlens.ide.index import span_of, text_of
+from shaderlens.ide.index import span_of, span_of_part, text_of
 from shaderlens.model.memory import location_count
 from shaderlens.model.nodes import Expression
 from shaderlens.model.program import interface_type
@@ -165,9 +165,7 @@ def _number(cursor: Cursor, diagnostic: Diagnostic) -> Iterator[Fix]:
         for at in numbers(each)
     }
     free = next(at for at in count() if taken.isdisjoint(range(at, at + len(numbers(variable)))))
-    source, start, end = cursor.analysis.preprocessed.map.span(
-        part[0], part[0] + len(part[1].text)
-    )[0]
+    source, start, end = span_of_part(cursor.analysis, part)
     if old := re.compile(rf"\b{key}\s*=\s*(\w+)").search(cursor.code, start, end):
         edit = Span(source, *old.span(1)), str(free)
     elif layout := re.compile(r"layout\s*\(").match(cursor.code, start):

@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-import operator
 import os
 import re
 import shutil
 import subprocess
 import sys
-from itertools import takewhile
 
 from shaderlens.preprocess.pieces import cutter_for
 from shaderlens.preprocess.tokens import TOKEN
 from shaderlens.project.workspace import ancestors
+from shaderlens.source.sequences import common_ends
 from shaderlens.source.text import Source, Span, unify_line_ends
 
 _USUAL_STYLE = """{BasedOnStyle: LLVM, IndentWidth: %d, TabWidth: %d, UseTab: %s, ColumnLimit: 100,
@@ -73,8 +72,7 @@ def formatted(
     old, new = source.text, unify_line_ends(done.stdout.decode(errors="replace"))
     if _tokens(old) != _tokens(new):
         raise FormatError("The text was left alone, since formatting would change its tokens.")
-    start = sum(takewhile(bool, map(operator.eq, old, new)))
-    kept = sum(takewhile(bool, map(operator.eq, reversed(old[start:]), reversed(new[start:]))))
+    start, kept = common_ends(old, new)
     return Span(source, start, len(old) - kept), new[start : len(new) - kept]
 
 

@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 import re
-from bisect import bisect_right
 from collections.abc import Sequence
-from operator import itemgetter
 from typing import Any
 
 from shaderlens.check.context import Checked
@@ -83,13 +81,8 @@ def _symbol(cursor: Cursor, base: int, occurrence: Occurrence) -> Hover:
         filter(None, (comment_of(span_of(analysis, *each)) for each in declared)), ""
     )
     _add_precision(result, cursor, base, node or symbol, declared)
-    for start, _ in declared[:1]:
-        _add_layout(
-            result,
-            cursor,
-            analysis.parts[bisect_right(analysis.parts, start, key=itemgetter(0)) - 1][1],
-            occurrence,
-        )
+    if declared and (part := analysis.part_at(declared[0][0])):
+        _add_layout(result, cursor, part[1], occurrence)
     if is_builtin(symbol):
         _add_entry(
             result,

@@ -8,12 +8,12 @@ from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
 from shaderlens.analysis.result import Analysis
-from shaderlens.check.context import Checked
+from shaderlens.check.context import Checked, Part
 from shaderlens.check.lvalues import access_path
 from shaderlens.model import nodes
 from shaderlens.model.nodes import Expression, Node
 from shaderlens.model.symbols import Function, Variable
-from shaderlens.model.types import Struct, is_block
+from shaderlens.model.types import Struct, Type, is_block
 from shaderlens.source.files import path_key
 from shaderlens.source.text import Located, Span
 
@@ -52,11 +52,7 @@ class Index:
         self.by_start: dict[int, Occurrence] = {}
         self.declared: dict[object, list[Occurrence]] = {}
         for variable in checked.declared:
-            is_instance = (
-                is_block(variable.type)
-                and self._text[variable.start : variable.end] == variable.type.base.name
-            )
-            self._add(variable, variable.type.base if is_instance else variable, declares=True)
+            self._add(variable, declared_by(checked, variable), declares=True)
         for at, symbol, declares in checked.mentions:
             self._add(at, symbol, declares=declares)
         written: set[Node] = set()
@@ -136,8 +132,7 @@ def declarations(
     symbol, node, key = occurrence.symbol, occurrence.node, occurrence.key
     if is_builtin(symbol):
         return []
-    is_local = isinstance(symbol, Variable) and symbol.qualifiers.storage in ("local", "parameter")
-    parts = [*filter(None, [analysis.part_at(base)])] if is_local else analysis.parts
+    parts = [*filter(None, [analysis.part_at(base)])] if is_local(symbol) else analysis.parts
     # A member of a template's instance is declared where the template has it.
     owner = node.operands[0].type if isinstance(node, nodes.Field) else None
     template = getattr(getattr(owner, "item", owner), "keyword", "")
@@ -202,3 +197,19 @@ def text_of(span: Span) -> str:
 def place_of(span: Span) -> tuple[str, int]:
     """Equal for one place in two analyses."""
     return path_key(span.source.path), span.start
+
+
+def span_of_part(analysis: Analysis, part: Part) -> Span:
+    base, checked = part
+    return analysis.preprocessed.map.span(base, base + len(checked.text))[0]
+
+
+def is_local(symbol: object) -> bool:
+    return isinstance(symbol, Variable) and symbol.qualifiers.storage in ("local", "parameter")
+
+
+def declared_by(checked: Checked, variable: Variable) -> Variable | Type:
+    """The block, where the variable's range is that of the block's name."""
+    written = checked.text[variable.start : variable.end]
+    names_block = is_block(variable.type) and written == variable.type.base.name
+    return variable.type.base if names_block else variable

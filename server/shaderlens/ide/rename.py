@@ -11,7 +11,7 @@ from typing import NamedTuple
 from shaderlens.analysis.analyzer import Analyzer
 from shaderlens.analysis.result import Analysis
 from shaderlens.ide.cursor import Cursor
-from shaderlens.ide.index import named, place_of, text_of
+from shaderlens.ide.index import is_local, named, place_of, span_of_part, text_of
 from shaderlens.ide.macros import macro_at, occurrence_at, words
 from shaderlens.ide.navigation import declaration, in_files
 from shaderlens.ide.references import Use, distinct, uses
@@ -132,15 +132,10 @@ def _in_inactive_text(views: list[View], found: list[Use], name: str) -> list[Sp
     """What no stage or variant reads. For a local variable, only in its function."""
     proven = {place_of(each.span) for each in found}
     symbol = found[0].occurrence.symbol if found and found[0].occurrence else None
-    is_local = isinstance(symbol, Variable) and symbol.qualifiers.storage in ("local", "parameter")
     suspects = []
     for analysis in (each.analysis for each in views):
-        part = analysis.part_at(found[0].base) if is_local else None
-        function = (
-            analysis.preprocessed.map.span(part[0], part[0] + len(part[1].text))[0]
-            if part
-            else None
-        )
+        part = analysis.part_at(found[0].base) if is_local(symbol) else None
+        function = span_of_part(analysis, part) if part else None
         for source in analysis.preprocessed.sources():
             branches = [each for each in analysis.preprocessed.inactive if each.source is source]
             suspects += [

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from shaderlens.ide.cursor import Cursor
-from shaderlens.ide.index import span_of
+from shaderlens.ide.index import span_of, span_of_part
 from shaderlens.project.file_names import is_host
 from shaderlens.project.shader import Result
 from shaderlens.source.text import Span
@@ -62,9 +62,8 @@ def selections(cursor: Cursor) -> list[Span]:
     spans, position = [cursor.span], cursor.position
     part = analysis.part_at(position) if position is not None else None
     if part and position is not None:
-        base, checked = part
-        spans += [span_of(analysis, base, each) for each in cursor.nodes_around(position)]
-        whole = analysis.preprocessed.map.span(base, base + len(checked.text))[0]
+        spans += [span_of(analysis, part[0], each) for each in cursor.nodes_around(position)]
+        whole = span_of_part(analysis, part)
         opened: list[int] = []
         for bracket in (
             _BRACKET.finditer(code, whole.start, whole.end) if whole.source is source else ()

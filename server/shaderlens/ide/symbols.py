@@ -8,10 +8,9 @@ from typing import Any, NamedTuple
 
 from shaderlens.analysis.result import Analysis
 from shaderlens.check.context import Checked
-from shaderlens.ide.index import kind_of_symbol, span_of
+from shaderlens.ide.index import declared_by, is_local, kind_of_symbol, span_of, span_of_part
 from shaderlens.ide.macros import whole
 from shaderlens.model.symbols import Function, Variable
-from shaderlens.model.types import is_block
 from shaderlens.project.shader import Result, View
 from shaderlens.source.text import Located, Span
 
@@ -40,21 +39,16 @@ def _of_view(view: View) -> Iterator[Symbol]:
             if each.macro and each.span.source is view.source
         )
     for base, checked in analysis.parts:
-        extent = output.map.span(base, base + len(checked.text))[0]
+        extent = span_of_part(analysis, (base, checked))
         if extent.source is view.source and (checked.declared or checked.mentions):
             yield from _of_part(analysis, base, checked, extent)
 
 
 def _declarations(checked: Checked) -> Iterator[tuple[Located, Any]]:
     for variable in checked.declared:
-        is_instance = (
-            is_block(variable.type)
-            and checked.text[variable.start : variable.end] == variable.type.base.name
-        )
-        if is_instance or (
-            variable.name and variable.qualifiers.storage not in ("local", "parameter")
-        ):
-            yield variable, variable.type.base if is_instance else variable
+        symbol = declared_by(checked, variable)
+        if symbol is not variable or (variable.name and not is_local(variable)):
+            yield variable, symbol
     yield from ((at, symbol) for at, symbol, declares in checked.mentions if declares)
 
 

@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import operator
 import re
 from collections.abc import Iterator
-from itertools import takewhile
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -17,6 +15,7 @@ from shaderlens.model.symbols import LOWP, MEDIUMP, Variable
 from shaderlens.preprocess.tokens import IDENTIFIER
 from shaderlens.project.shader import Result, View
 from shaderlens.source.encoding import to_units
+from shaderlens.source.sequences import common_ends
 from shaderlens.source.text import Located, Span
 
 TYPES = (
@@ -98,8 +97,7 @@ def numbers_of(found: Tokens) -> list[int]:
 
 def difference(old: Tokens, new: Tokens) -> tuple[int, int, list[int]]:
     """Where to cut in the old numbers, how many, and what to put there."""
-    start = sum(takewhile(bool, map(operator.eq, old, new)))
-    tail = sum(takewhile(bool, map(operator.eq, reversed(old[start:]), reversed(new[start:]))))
+    start, tail = common_ends(old, new)
     kept, cut = (
         sum(len(each[2].numbers) + 2 for each in part)
         for part in (old[:start], old[start : len(old) - tail])

@@ -10,7 +10,7 @@ from weakref import WeakKeyDictionary
 from shaderlens.check.context import Checked
 from shaderlens.diagnostics.codes import Code
 from shaderlens.diagnostics.diagnostic import Diagnostic, Problem, has_errors
-from shaderlens.ide.index import span_of, text_of
+from shaderlens.ide.index import is_local, span_of, text_of
 from shaderlens.ide.tokens import inactive
 from shaderlens.model import nodes
 from shaderlens.model.symbols import Variable
@@ -49,7 +49,7 @@ def _variables(checked: Checked) -> list[Variable]:
     if checked not in _found:
         has_body = any(isinstance(each, nodes.Definition) for each in checked.items)
         own = (
-            [each for each in checked.declared if each.qualifiers.storage in ("local", "parameter")]
+            [each for each in checked.declared if is_local(each)]
             if has_body and not checked.is_damaged
             else []
         )

@@ -20,14 +20,14 @@ class State:
     """
 
     def __init__(self) -> None:
-        self.writes: Mapping[str, object] = {}
-        self.next: State | None = None
+        self._writes: Mapping[str, object] = {}
+        self._next: State | None = None
 
     def after(self, writes: Mapping[str, object]) -> State:
-        if self.next is None or (writes is not self.writes and writes != self.writes):
-            self.next = State()
-        self.writes = writes
-        return self.next
+        if self._next is None or (writes is not self._writes and writes != self._writes):
+            self._next = State()
+        self._writes = writes
+        return self._next
 
 
 class Trace(Generic[T]):
@@ -96,10 +96,8 @@ class Environment:
                 if not (trace.found.items() <= self._items and self._keys.isdisjoint(trace.absent)):
                     continue
                 trace.holds_in = self._state
-            if writes := trace.writes:
-                self.values.update(writes)
-                state = self._state  # The test saves a call on the hottest path of an edit.
-                self._state = (state.writes is writes and state.next) or state.after(writes)
+            if trace.writes:
+                self.apply(trace.writes)
             return trace
         return None
 

@@ -16,8 +16,6 @@ from shaderlens.syntax.nodes import Word
 from shaderlens.target.dialect import Dialect
 from shaderlens.target.options import Options
 
-LANGUAGES = ("glsl", "hlsl")
-
 
 class VulkanSigns(NamedTuple):
     """For a language whose rules differ under Vulkan."""

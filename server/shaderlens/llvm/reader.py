@@ -196,9 +196,7 @@ class Reader:
                 )
             )
             end += self.types[each].size
-        result = structure(self.names.get((id,), "struct"), members)
-        result.is_block = bool(self.decorations[id,].keys() & {"Block", "BufferBlock"})
-        return result
+        return structure(self.names.get((id,), "struct"), members)
 
     def _constant(self, name: str, id: Id, type: Ty, operands: Any) -> Constant:
         if number := self.decorations[id,].get("SpecId"):

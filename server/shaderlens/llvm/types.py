@@ -38,7 +38,6 @@ class Ty:
     operands: tuple[Operand, ...] = ()
     """Of the instruction that declares a handle, or of the image that it samples."""
     storage = ""
-    is_block = False
 
     def __init__(self, sort: str, llvm: str, size: int, name: str) -> None:
         self.sort = sort

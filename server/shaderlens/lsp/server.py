@@ -104,17 +104,17 @@ class Server(LanguageServer):
             source, given.end, self.encoding
         )
 
-    def cursors(self, result: Result | None, position: types.Position) -> list[Cursor]:
-        """One for each stage of the file, with those that read the place first."""
-        offset = to_offset(result.source, position, self.encoding) if result else 0
-        return [
-            Cursor(each.analysis, each.source, offset)
-            for each in (result.views_at(offset) if result else ())
-        ]
+    def cursor_in(self, result: Result | None, position: types.Position) -> Cursor | None:
+        """In a stage that reads the place, if one does."""
+        if result is None:
+            return None
+        offset = to_offset(result.source, position, self.encoding)
+        views = result.views_at(offset)
+        return Cursor(views[0].analysis, views[0].source, offset) if views else None
 
     async def cursor(self, params: Any) -> Cursor | None:
         result = await self.session.result(params.text_document.uri)
-        return next(iter(self.cursors(result, params.position)), None)
+        return self.cursor_in(result, params.position)
 
     def edit(self, edits: Iterable[tuple[Span, str]]) -> types.WorkspaceEdit:
         changes: dict[str, list[types.TextEdit]] = {}

@@ -122,14 +122,16 @@ class Project:
             self._workspaces[root] = Workspace(root, self.read)
         return self._workspaces[root]
 
-    def analyzer(self, path: str, name: object, options: Options) -> Analyzer:
-        """An open header and the shader that includes it share one, and so its work."""
+    def analyzer(self, path: str, index: int, options: Options) -> Analyzer:
+        """For one plan of a file. Its headers and its partner stage share it, and so its work."""
 
         def find(included: str, includer: str) -> str | None:
             return self.workspace_of(path).find(included, includer)
 
-        analyzer = self._analyzers.get((name, options)) or Analyzer(options, self.read, find)
-        self._analyzers[name, options] = analyzer
+        key = path, index, options
+        analyzer = self._analyzers[key] = self._analyzers.get(key) or Analyzer(
+            options, self.read, find
+        )
         return analyzer
 
     def shaders_among(self, paths: Iterable[str]) -> Iterator[str]:

@@ -125,7 +125,7 @@ class Shader:
         self._may_use_includer = may_use_includer
         self._kept: set[Analyzer] = set()
         """The project remembers an analyzer only while a shader holds it."""
-        self._used: dict[object, Analyzer] = {}
+        self._used: set[Analyzer] = set()
 
     def analyze(self, source: Source, variant: str | None = None) -> Result:
         return next(filter(None, self.steps(source, variant)))
@@ -139,8 +139,8 @@ class Shader:
             variant = variant if variant in variants else next(iter(variants))
         views: list[View] = []
         mismatches: list[tuple[Analysis, Diagnostic]] = []
-        self._kept.update(self._used.values())
-        self._used, self._partners = {}, set()
+        self._kept |= self._used
+        self._used, self._partners = set(), set()
         try:
             for name, defines in variants.items():
                 if variant in (None, name):
@@ -154,9 +154,7 @@ class Shader:
                 source, [], settings, [fault_problem(error, "this file").at(Span(source, 0, 0))]
             )
         self._kept = set()
-        self.consulted = {
-            key for each in self._used.values() for key in each.consulted
-        } | self._partners
+        self.consulted = {key for each in self._used for key in each.consulted} | self._partners
         self.consulted |= {
             path_key(each.analysis.source.path)
             for each in result.views
@@ -174,9 +172,7 @@ class Shader:
                 return views
         views = []
         for index, plan in enumerate(plans_for(source, settings, self._hint)):
-            views.append(
-                View(plan, (yield from self._best((self._path, index), plan)), plan.source)
-            )
+            views.append(View(plan, (yield from self._best(index, plan)), plan.source))
         return views
 
     def _mismatches(
@@ -193,7 +189,7 @@ class Shader:
             for plan in plans_for(
                 source, merged(self._project.settings_for(path), {"defines": defines})
             )[:1]:
-                own.append((yield from self._best(path, plan)))
+                own.append((yield from self._best(0, plan)))
         stages = (
             {each.linker.stage: each for each in own}
             if len(own) == 2 and not is_host(self._path)
@@ -230,7 +226,7 @@ class Shader:
         source, views = self._project.read(path), []
         settings = merged(self._project.settings_for(path), {"defines": own.get("defines", [])})
         for index, plan in enumerate(plans_for(source, settings) if source else ()):
-            analysis = yield from self._best((path, index), plan)
+            analysis = yield from self._best(index, plan)
             if read := analysis.preprocessed.consulted.get(path_key(header.path)):
                 reason = Reason(
                     "context",
@@ -240,11 +236,11 @@ class Shader:
                 views.append(View(plan._replace(reasons=(*plan.reasons, reason)), analysis, read))
         return views
 
-    def _best(self, name: object, plan: Plan) -> Generator[None, None, Analysis]:
+    def _best(self, index: int, plan: Plan) -> Generator[None, None, Analysis]:
         tried = []
         for options in plan.choices:
-            key = name, options
-            analyzer = self._used[key] = self._project.analyzer(plan.source.path, name, options)
+            analyzer = self._project.analyzer(plan.source.path, index, options)
+            self._used.add(analyzer)
             for step in analyzer.steps(plan.source):
                 if step is None:
                     yield None

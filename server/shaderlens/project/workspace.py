@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-import operator
 import os
 import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property
-from itertools import islice, takewhile
+from itertools import islice
 
 from shaderlens.project.file_names import is_header_name, is_shader, may_be_shader
 from shaderlens.source.files import FileProvider, from_disk, path_key
+from shaderlens.source.sequences import common_start
 
 MAX_ENTRIES = 200_000
 """A folder with more is not a project, and the rest of it is not looked at."""
@@ -144,7 +144,7 @@ class Workspace:
         for path in self._by_name.get(steps[-1], ()) if steps else ():
             parts = path.split(os.sep)
             if [each.lower() for each in parts[-len(steps) :]] == steps:
-                ranked.append((sum(takewhile(bool, map(operator.eq, parts, own))), path))
+                ranked.append((common_start(parts, own), path))
         ranked.sort(reverse=True)
         is_unique = len(ranked) == 1 or (ranked and ranked[0][0] > ranked[1][0])
         return ranked[0][1] if is_unique else None

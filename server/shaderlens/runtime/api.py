@@ -27,8 +27,8 @@ from shaderlens.runtime.program import (
     Values,
     constants_among,
     module_of,
-    quads_of,
     reported,
+    require_drawable,
 )
 from shaderlens.runtime.textures import Texture
 from shaderlens.source.files import read_source
@@ -54,7 +54,7 @@ class Shader:
         self._machines: dict[str, Machine] = {}
 
     def analysed(self, source: Source, options: Options) -> Analysis:
-        return self._project.analyzer(source.path, source.path, options).analyze(source)
+        return self._project.analyzer(source.path, 0, options).analyze(source)
 
     @cached_property
     def _module(self) -> Module:
@@ -71,6 +71,10 @@ class Shader:
         """Under OpenGL's rules, y grows from the bottom."""
         return not self.analysis.dialect.is_vulkan
 
+    def flipped(self, rows: NDArray[np.float32]) -> NDArray[np.float32]:
+        """From the window's order of rows to a picture's, or back."""
+        return rows[::-1] if self.is_upward else rows
+
     def draw(
         self,
         width: int,
@@ -80,10 +84,10 @@ class Shader:
         buffers: Buffers = _NONE,
     ) -> NDArray[np.float32]:
         """Gives rows of RGBA pixels, the top row first. A texture's first row is at `v` = 0."""
-        quads_of((width, height))
+        require_drawable((width, height))
         program = self._program(self._module, Stage.FRAGMENT, values)
         program.provide(values, textures, buffers, (width, height))
-        return program.draw((width, height), self.seconds)[:: -1 if self.is_upward else 1]
+        return self.flipped(program.draw((width, height), self.seconds))
 
     def dispatch(
         self,

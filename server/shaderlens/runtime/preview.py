@@ -95,9 +95,7 @@ class Trial:
     def shaded(self, program: Program, switches: Iterable[bool], is_whole: bool) -> _Pixels:
         program.machine.write(SWITCHES, bytes(each for switch in switches for each in (switch, 0)))
         if is_whole:
-            return program.draw(self.size, self.shader.seconds)[
-                :: -1 if self.shader.is_upward else 1
-            ]
+            return self.shader.flipped(program.draw(self.size, self.shader.seconds))
         return program.shade(self.sample, self.size, self.shader.seconds)
 
 
@@ -107,9 +105,7 @@ def preview(trial: Trial) -> Preview:
     marks = program.machine.read(SWITCHES, 2 * len(sites))[1::2]
     spans = [program.whole.module.locate(max(each.origin, 0)) for each in sites]
     places = [(span.source, span.source.position(span.start)[0]) for span in spans]
-    wrong = np.flatnonzero(
-        difference(full, reduced)[:: -1 if trial.shader.is_upward else 1] > VISIBLE
-    )
+    wrong = np.flatnonzero(trial.shader.flipped(difference(full, reduced)) > VISIBLE)
     is_sparse = 0 < len(wrong) < _SAMPLED_QUADS
     if is_sparse:  # A sample of all the pixels could miss the few that differ.
         trial.sample = np.unique(

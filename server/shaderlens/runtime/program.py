@@ -243,9 +243,13 @@ class Program:
         self._finish()
 
 
-def quads_of(size: tuple[int, int]) -> NDArray[Any]:
+def require_drawable(size: tuple[int, int]) -> None:
     if min(size) < 1 or prod(size) > MOST_PIXELS:
         raise RunError(f"a picture has from 1 to {MOST_PIXELS:,} pixels")
+
+
+def quads_of(size: tuple[int, int]) -> NDArray[Any]:
+    require_drawable(size)
     return np.stack(
         np.meshgrid(*(np.arange(0, each, 2, dtype=np.int32) for each in size)), -1
     ).reshape(-1, 2)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from shaderlens.syntax.edits import Repair, syntax_error
 
-_NOT_CODE = re.compile(r'(?<!\.)#.*|"(?:[^"\\\n]|\\.)*+"|\'.\'')
+NOT_CODE = re.compile(r'(?<!\.)#.*|"(?:[^"\\\n]|\\.)*+"|\'.\'')
 _LINE = re.compile(r"^([ \t]*+)(\S(?:.*\S)?)", re.MULTILINE)
 _MAX_REPAIRS = 8
 
@@ -21,7 +21,7 @@ class _Line(NamedTuple):
 
 def balance(section: str) -> list[Repair]:
     """Repairs in the order of the text. Balanced braces get none, however they are indented."""
-    code = _NOT_CODE.sub(lambda match: " " * len(match[0]), section)
+    code = NOT_CODE.sub(lambda match: " " * len(match[0]), section)
     surplus = code.count("{") - code.count("}")
     if not surplus:
         return []

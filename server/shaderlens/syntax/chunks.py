@@ -9,11 +9,11 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from shaderlens.syntax.braces import balance
+from shaderlens.syntax.braces import NOT_CODE, balance
 from shaderlens.syntax.edits import Repair
 from shaderlens.syntax.grammar import Cutting
 
-_LANDMARK = re.compile(r'[;{}]|(?<!\.)#.*|"(?:[^"\\\n]|\\.)*+"|\'.\'')
+_LANDMARK = re.compile("[;{}]|" + NOT_CODE.pattern)
 _VISIBLE = re.compile(r"\S")
 
 Chunk = tuple[str, tuple[Repair, ...]]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 from shaderlens.builtins.variables import limit, limits
@@ -56,17 +56,26 @@ class LayoutName(NamedTuple):
     places: list[str]
 
 
-@cache
-def _table() -> dict[str, list[LayoutName]]:
-    table: dict[str, list[LayoutName]] = {}
+def _rows() -> Iterator[tuple[str, LayoutName]]:
     for where, row in gated_rows(__file__, "layouts.txt"):
         group, _, rest = row.rpartition(": ")
         patterns, storages, places = (column.split() for column in rest.split(" | "))
         for spelling in (each for pattern in patterns for each in expand_braces(pattern)):
             name = spelling.rstrip("=")
-            entry = LayoutName(group or name, where, name != spelling, storages, places)
-            table.setdefault(name, []).append(entry)
+            yield name, LayoutName(group or name, where, name != spelling, storages, places)
+
+
+@cache
+def _table() -> dict[str, list[LayoutName]]:
+    table: dict[str, list[LayoutName]] = {}
+    for name, entry in _rows():
+        table.setdefault(name, []).append(entry)
     return table
+
+
+@lru_cache(maxsize=16)
+def usable_layout_names(dialect: Dialect) -> list[str]:
+    return list(dict.fromkeys(name for name, row in _rows() if is_open(row.where, dialect)))
 
 
 def layout_name(name: str, dialect: Dialect) -> LayoutName | None:

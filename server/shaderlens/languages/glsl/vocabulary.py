@@ -10,6 +10,7 @@ from types import MappingProxyType
 from shaderlens.builtins.functions import function_gates, function_names, overloads
 from shaderlens.builtins.keywords import builtin_type, keyword_gates, keywords
 from shaderlens.builtins.variables import builtin_names, builtin_variable, gates_of
+from shaderlens.languages.glsl.layout_names import usable_layout_names
 from shaderlens.languages.glsl.names import FROM_HLSL
 from shaderlens.languages.vocabulary import (
     DIRECTIVES,
@@ -26,7 +27,7 @@ from shaderlens.model.types import Array, Struct, Type
 from shaderlens.target.dialect import Dialect
 from shaderlens.target.extensions import available_extensions, known_extensions
 from shaderlens.target.gate import gate, is_open
-from shaderlens.target.tables import expand_braces, gated_rows
+from shaderlens.target.tables import gated_rows
 
 _PAGES = "https://registry.khronos.org/OpenGL-Refpages/gl4/html/{}.xhtml"
 _SPECIFICATION = "https://registry.khronos.org/OpenGL/specs/gl/GLSLangSpec.4.60.html"
@@ -67,7 +68,7 @@ class GlslVocabulary(Vocabulary):
 
     def words_after(self, code: str) -> Sequence[str] | None:
         if _IN_LAYOUT.search(code):
-            return _layout_names(self.dialect)
+            return usable_layout_names(self.dialect)
         return _ATTRIBUTES if _IN_ATTRIBUTE.search(code) else None
 
     def entry(self, name: str, where: str = "") -> Entry | None:
@@ -132,23 +133,6 @@ def _names(dialect: Dialect) -> dict[str, str]:
             if is_there(gates_of(name))
         },
     }
-
-
-@lru_cache(maxsize=16)
-def _layout_names(dialect: Dialect) -> list[str]:
-    rows = (
-        row.partition(" | ")[0].rpartition(":")[2]
-        for where, row in gated_rows(__file__, "layouts.txt")
-        if is_open(where, dialect)
-    )
-    return list(
-        dict.fromkeys(
-            name.rstrip("=")
-            for row in rows
-            for pattern in row.split()
-            for name in expand_braces(pattern)
-        )
-    )
 
 
 def _extension_page(name: str) -> str:

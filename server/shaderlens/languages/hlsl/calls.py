@@ -70,7 +70,7 @@ def call_operator(
     if not isinstance(record, Record):
         return None
     word = syntax.Word((operator.start, operator.end), f"operator{operator.text}")
-    prefixes = [each.prefix for each in record.lineage()]
+    prefixes = record.prefixes()
     return _method(ctx, at, word, operands) if _is_function(ctx, word, prefixes) else None
 
 
@@ -129,7 +129,7 @@ def _method(
         owner = converted(owner, type)
     names: Iterable[str] = ()
     if isinstance(type, Record):
-        prefixes = [each.prefix for each in type.lineage()]
+        prefixes = type.prefixes()
         if _is_function(ctx, word, prefixes):
             return _choose(
                 ctx, at, word, _declared(ctx, word, prefixes, given, types), owner, arguments
@@ -224,7 +224,7 @@ def _finish(
         elif (
             name != "this"
             and not isinstance(type, Handle)
-            and not ("atomic" in qualifiers.flags and "as-glslang" in ctx.dialect.extensions)
+            and not ("atomic" in qualifiers.flags and ctx.is_lenient)
         ):
             require_writable(ctx, argument, "assign")
     result = nodes.Call(at, function.result, arguments, word)

@@ -39,7 +39,7 @@ def construct(
     ctx: HlslContext, node: syntax.Call, type: Type, arguments: list[Expression]
 ) -> Expression:
     if len(arguments) == 1 and not isinstance(type, Record):
-        if arguments[0].type.size == 1 < type.size and not _is_lenient(ctx):
+        if arguments[0].type.size == 1 < type.size and not ctx.is_lenient:
             reason = f"DXC wants all {type.size} components, or a cast: `({type})x`"
             ctx.warn(Code.CONSTRUCTOR, node.callee, "constructor", reason)
         return cast_to(ctx, node, type, arguments[0], node.callee)
@@ -88,7 +88,7 @@ def _flattened(
     if is_unsized(type):
         type = Array(type.element, max(-(-given // max(leaf_count(type.element), 1)), 1))
     wanted = leaf_count(type)
-    is_padded = given < wanted and _is_lenient(ctx) and token != "constructor"
+    is_padded = given < wanted and ctx.is_lenient and token != "constructor"
     if given != wanted and not is_padded:
         amount = "many" if given > wanted else "few"
         reason = f"too {amount} components: `{type}` takes {wanted}, and has {given}"
@@ -110,7 +110,3 @@ def _flattened(
         )
         result.value = tuple(map(cast, scalars, scalar_kinds(type))) or None
     return result
-
-
-def _is_lenient(ctx: HlslContext) -> bool:
-    return "as-glslang" in ctx.dialect.extensions

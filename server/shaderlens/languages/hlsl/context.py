@@ -24,6 +24,10 @@ class HlslContext(Context):
     """How many templates are being instantiated."""
 
     @property
+    def is_lenient(self) -> bool:
+        return "as-glslang" in self.dialect.extensions
+
+    @property
     def has_16_bits(self) -> bool:
         return "16-bit-types" in self.dialect.extensions
 
@@ -42,7 +46,7 @@ class HlslContext(Context):
         if not prefix:
             return ["", *used]
         outer = [prefix[: cut.end()] for cut in re.finditer("::", prefix)][::-1]
-        bases = [each.prefix for each in record.lineage()[1:]] if record else []
+        bases = record.prefixes()[1:] if record else []
         return [outer[0], *bases, *outer[1:], "", *used]
 
     def use_namespace(self, prefix: str) -> None:

@@ -85,9 +85,7 @@ def stage_of(definition: nodes.Definition) -> Stage | None:
             )
             return Stage.TASK if stage is Stage.COMPUTE and "DispatchMesh" in calls else stage
     for direction, stages in _BY_SEMANTIC.items():
-        variables = [each for each in definition.parameters if direction in each.qualifiers.flags]
-        variables += filter(None, [(direction == "out" and definition.result) or None])
-        found = {name for each in variables for (name, _), _ in semantics_in(each)}
+        found = {name for (name, _), _ in semantics_of(definition, direction)}
         if stage_found := next((stages[name] for name in stages if name in found), None):
             return stage_found
     return None
@@ -111,3 +109,12 @@ def candidates(definitions: Sequence[nodes.Definition], options: Options) -> lis
         and (stage := stage_of(each))
         and options.stage in (None, stage)
     ]
+
+
+def semantics_of(
+    definition: nodes.Definition, direction: str
+) -> list[tuple[tuple[str, int], Variable]]:
+    sources = [each for each in definition.parameters if direction in each.qualifiers.flags]
+    if direction == "out" and definition.result:
+        sources.append(definition.result)
+    return [pair for source in sources for pair in semantics_in(source)]

@@ -45,12 +45,8 @@ class HlslLinker(Linker):
         """They are named by their semantics."""
         if self._entry is None or storage == "uniform":
             return []
-        sources = [each for each in self._entry.parameters if storage in each.qualifiers.flags]
-        sources += filter(None, [self._entry.result if storage == "out" else None])
         found = []
-        for (name, index), each in (
-            pair for source in sources for pair in entry.semantics_in(source)
-        ):
+        for (name, index), each in entry.semantics_of(self._entry, storage):
             base = next(
                 (base for base, checked in self._parts if each in checked.declared),
                 self.definitions[self._entry.function.signature][0],

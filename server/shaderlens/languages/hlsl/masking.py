@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from functools import partial
+from functools import lru_cache, partial
 
 from shaderlens.incremental.environment import Environment
 from shaderlens.languages.hlsl.numbers import number_named
@@ -25,9 +25,7 @@ def masked(env: Environment, text: str) -> str:
     def is_type(name: str) -> bool:
         if number_named(name) or isinstance(env.get(name), Type | Alias):
             return True
-        return any(name in each for each in _LOCAL_TYPES.findall(text)) or bool(
-            env.get(f"#type {name}")
-        )
+        return name in _local_types(text) or bool(env.get(f"#type {name}"))
 
     def is_comparison(name: str) -> bool:
         is_known = name in ("Load", "Store", "template", *builtin_keywords()) or env.get(
@@ -42,3 +40,8 @@ def masked(env: Environment, text: str) -> str:
     return (
         _LESS_THEN_GREATER.sub(partial(marked, is_comparison, ">"), text) if "<" in text else text
     )
+
+
+@lru_cache(maxsize=1)
+def _local_types(text: str) -> frozenset[str]:
+    return frozenset(declared or alias for declared, alias in _LOCAL_TYPES.findall(text))

@@ -62,9 +62,7 @@ def binary(ctx: HlslContext, node: syntax.Binary) -> Expression:
         return special
     type = _computed_type(symbol, left.type, right.type)
     if type is None:
-        is_alike = (
-            left.type == right.type and left.type.size and "as-glslang" in ctx.dialect.extensions
-        )
+        is_alike = left.type == right.type and left.type.size and ctx.is_lenient
         if not (is_alike and symbol in ("==", "!=")):
             return wrong_operands(ctx, node, symbol, left, right)
         result = nodes.Binary(node, shaped(BOOL), (left, right), node.operator)

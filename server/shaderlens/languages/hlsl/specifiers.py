@@ -167,7 +167,7 @@ def named_scope(ctx: HlslContext, word: syntax.Word) -> list[str] | None:
         return ["vk::"]
     type = find_type(ctx, word) or _not_a_type(ctx, word)
     if isinstance(type, Record):
-        return [each.prefix for each in type.lineage()]
+        return type.prefixes()
     if isinstance(type, Shaped) and isinstance(type.kind, Enumeration):
         return [f"{type.name}::"]
     if type is not ERROR:

@@ -23,6 +23,10 @@ class Record(Struct):
     arguments: tuple[Type | int, ...] = ()
     """The template that it was made from, and with what."""
 
+    def prefixes(self) -> list[str]:
+        """Where its methods and static members are looked for, nearest first."""
+        return [each.prefix for each in self.lineage()]
+
     def lineage(self) -> list[Record]:
         return [self, *(each for base in self.bases for each in base.lineage())]
 

@@ -91,11 +91,8 @@ async def _selections(
     result, found = await ls.session.result(params.text_document.uri), []
     for position in params.positions:
         selection = None
-        for span in (
-            each
-            for cursor in ls.cursors(result, position)[:1]
-            for each in reversed(selections(cursor))
-        ):
+        cursor = ls.cursor_in(result, position)
+        for span in reversed(selections(cursor)) if cursor else ():
             selection = types.SelectionRange(ls.range(span), selection)
         found.append(selection or types.SelectionRange(types.Range(position, position)))
     return found

@@ -62,12 +62,8 @@ feature(types.TEXT_DOCUMENT_TYPE_DEFINITION)(_going(navigation.type_definition))
 
 async def _uses(ls: Server, params: Any, project: Project | None) -> list[Use]:
     result = await ls.session.result(params.text_document.uri)
-    return [
-        each
-        for cursor in ls.cursors(result, params.position)[:1]
-        if result
-        for each in distinct(uses(cursor, result, project))
-    ]
+    cursor = ls.cursor_in(result, params.position)
+    return distinct(uses(cursor, result, project)) if cursor and result else []
 
 
 @feature(types.TEXT_DOCUMENT_REFERENCES)
@@ -116,12 +112,8 @@ async def _incoming(
     ls: Server, params: types.CallHierarchyIncomingCallsParams
 ) -> list[types.CallHierarchyIncomingCall]:
     result = await ls.session.result_of(params.item.uri)
-    found = [
-        each
-        for cursor in ls.cursors(result, params.item.selection_range.start)[:1]
-        if result
-        for each in calls.incoming(cursor, result, ls.session.project)
-    ]
+    cursor = ls.cursor_in(result, params.item.selection_range.start)
+    found = calls.incoming(cursor, result, ls.session.project) if cursor and result else []
     return [
         types.CallHierarchyIncomingCall(_item(ls, each), list(map(ls.range, each.calls)))
         for each in found
@@ -132,10 +124,9 @@ async def _incoming(
 async def _outgoing(
     ls: Server, params: types.CallHierarchyOutgoingCallsParams
 ) -> list[types.CallHierarchyOutgoingCall]:
-    cursors = ls.cursors(
-        await ls.session.result_of(params.item.uri), params.item.selection_range.start
-    )
-    found = [each for cursor in cursors[:1] for each in calls.outgoing(cursor)]
+    result = await ls.session.result_of(params.item.uri)
+    cursor = ls.cursor_in(result, params.item.selection_range.start)
+    found = calls.outgoing(cursor) if cursor else []
     return [
         types.CallHierarchyOutgoingCall(_item(ls, each), list(map(ls.range, each.calls)))
         for each in found

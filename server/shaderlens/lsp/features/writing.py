@@ -142,11 +142,11 @@ async def _prepare_rename(ls: Server, params: types.PrepareRenameParams) -> type
 @feature(types.TEXT_DOCUMENT_RENAME)
 async def _rename(ls: Server, params: types.RenameParams) -> types.WorkspaceEdit | None:
     result = await ls.session.result(params.text_document.uri)
-    cursors = ls.cursors(result, params.position)
-    if not (result and cursors):
+    cursor = ls.cursor_in(result, params.position)
+    if not (result and cursor):
         return None
     try:
-        spans, warning = rename(cursors[0], result, ls.session.project, params.new_name)
+        spans, warning = rename(cursor, result, ls.session.project, params.new_name)
     except RenameError as error:
         raise failure(str(error)) from None
     if warning:
