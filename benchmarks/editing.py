@@ -162,7 +162,7 @@ def _as_one_text(analysis: Analysis) -> str:
     }
 
     def inlined(source: Source) -> str:
-        lines = enumerate(source.lines)
+        lines = enumerate(source.lines())
         return "\n".join(
             inlined(links.pop((source, at))) if (source, at) in links else line
             for at, line in lines

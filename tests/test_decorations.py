@@ -22,7 +22,7 @@ def decoded(result):
         modifiers = [each for bit, each in enumerate(tokens.MODIFIERS) if bits >> bit & 1]
         yield ".".join(
             [
-                f"{result.source.lines[line][column : column + length]}:{tokens.TYPES[type]}",
+                f"{result.source.line(line)[column : column + length]}:{tokens.TYPES[type]}",
                 *modifiers,
             ]
         )

@@ -8,6 +8,7 @@ from importlib import import_module
 from typing import NamedTuple
 
 from shaderlens.analysis.result import Analysis
+from shaderlens.analysis.stack import on_deep_stack
 from shaderlens.analysis.stage import LinkedStage
 from shaderlens.analysis.units import link_errors, stages_of
 from shaderlens.diagnostics.codes import Code
@@ -81,7 +82,7 @@ def compile_modules(
             )
     if has_errors(diagnostics):
         return {}, diagnostics
-    modules, refusals = modules_of(units, lambda _: settings)
+    modules, refusals = on_deep_stack(lambda: modules_of(units, lambda _: settings))
     return modules, diagnostics + refusals
 
 
@@ -100,7 +101,8 @@ def tree_text(analysis: Analysis, spell: Callable[[Span], str]) -> str:
 
     source_map = analysis.preprocessed.map
     return Tree(
-        analysis.linker.listing(), lambda offset: spell(source_map.span(offset, offset + 1)[0])
+        on_deep_stack(analysis.linker.listing),
+        lambda offset: spell(source_map.span(offset, offset + 1)[0]),
     ).text()
 
 

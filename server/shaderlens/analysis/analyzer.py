@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
-import sys
 from collections.abc import Iterator
 from functools import partial
 from weakref import WeakValueDictionary
 
+from mypy_extensions import mypyc_attr
+
 from shaderlens.analysis.result import Analysis
+from shaderlens.analysis.steps import finished
 from shaderlens.check.chunks import check_chunk
 from shaderlens.check.context import DIALECT, INCOMPLETE, Checked, Part, excuse_key
 from shaderlens.diagnostics.faults import fault_problem
 from shaderlens.incremental.environment import Environment, Memo, State
-from shaderlens.incremental.pieces import recut
+from shaderlens.incremental.pieces import Cut, Piece
 from shaderlens.languages.frontend import Frontend, frontend_for
 from shaderlens.preprocess.includes import Finder
 from shaderlens.preprocess.output import Output
@@ -22,7 +24,6 @@ from shaderlens.source.files import FileProvider, from_disk
 from shaderlens.source.text import Source
 from shaderlens.syntax.chunks import Chunk, chunks_of
 from shaderlens.syntax.parse import Parsed, parse
-from shaderlens.syntax.reader import MAX_DEPTH
 from shaderlens.target.dialect import Dialect
 from shaderlens.target.options import Options
 
@@ -31,10 +32,8 @@ MAX_REPAIRED_DECLARATIONS = 100
 _REPAIRED = "#repaired"
 _REDUCING = ("mediump", "lowp", "min1", "half", "16_t", "16vec", "16mat")
 
-# Each pass over a tree takes a few Python frames for a level, and none takes the C stack.
-sys.setrecursionlimit(max(sys.getrecursionlimit(), 12 * MAX_DEPTH))
 
-
+@mypyc_attr(weakrefs=True)
 class _Declaration:
     def __init__(self, chunk: Chunk) -> None:
         self.chunk = chunk
@@ -69,11 +68,11 @@ def _may_repair(env: Environment) -> bool:
     return count < MAX_REPAIRED_DECLARATIONS
 
 
-class _Section:
+class _Section(Piece):
     def __init__(
         self, frontend: Frontend, known: WeakValueDictionary[Chunk, _Declaration], text: str
     ) -> None:
-        self.text = text
+        super().__init__(text)
         self.needs_vulkan = bool(frontend.vulkan and frontend.vulkan.is_needed(text))
         self.is_reducing = any(each in text for each in _REDUCING)
         self.declarations = [
@@ -82,6 +81,7 @@ class _Section:
         ]
 
 
+@mypyc_attr(weakrefs=True)
 class Analyzer:
     def __init__(
         self,
@@ -95,16 +95,17 @@ class Analyzer:
         self._preprocessor = Preprocessor(provider, find, options)
         self._frontend = frontend_for(options.language)
         self._origin = State()
-        self._sections: list[_Section] = []
+        self._sections: Cut[_Section] = Cut()
         self._declarations: WeakValueDictionary[Chunk, _Declaration] = WeakValueDictionary()
 
     def analyze(self, source: Source) -> Analysis:
-        return next(filter(None, self.steps(source)))
+        return finished(self.steps(source))
 
     def steps(self, source: Source) -> Iterator[Analysis | None]:
         """Yields None after each piece of work, then the result. It may be dropped at any point."""
         output, dialect = self._prepare(source)
         self.consulted = frozenset(output.consulted)
+        sections = self._sections.pieces
         values: dict[str, object] = {DIALECT: dialect}
         values |= {excuse_key(name): True for name in self.options.assumed}
         if output.is_partial or self.options.is_partial:
@@ -112,15 +113,15 @@ class Analyzer:
         env = Environment(self._origin, values)
         parts: list[Part] = []
         base = 0
-        for section in self._sections:
+        for section in sections:
             for offset, declaration in section.declarations:
                 trace = env.recall(declaration.memo)
                 if trace is None:
                     trace = env.record(declaration.memo, declaration.check, self._frontend, env)
                     yield None
                 parts.append((base + offset, trace.result))
-            base += len(section.text)
-        is_reducing = any(each.is_reducing for each in self._sections)
+            base += section.size
+        is_reducing = any(each.is_reducing for each in sections)
         yield Analysis(source, self.options, output, parts, env.values, is_reducing)
 
     def _prepare(self, source: Source) -> tuple[Output, Dialect]:
@@ -128,10 +129,10 @@ class Analyzer:
         output = self._preprocess(source, usual, usual)
         if self.options.target or not signs or not (vulkan := signs.dialect(usual)):
             return output, usual
-        texts = (each.text for each in (source, *output.consulted.values()) if each)
+        texts = (each.directives for each in (source, *output.consulted.values()) if each)
         if any(map(signs.is_asked_for, texts)):
             return self._preprocess(source, usual, vulkan), vulkan
-        return output, vulkan if any(each.needs_vulkan for each in self._sections) else usual
+        return output, vulkan if any(each.needs_vulkan for each in self._sections.pieces) else usual
 
     def _preprocess(self, source: Source, dialect: Dialect, for_macros: Dialect) -> Output:
         frontend = self._frontend
@@ -139,7 +140,5 @@ class Analyzer:
             source, dialect, frontend.macros(for_macros, self.options.defines)
         )
         make = partial(_Section, frontend, self._declarations)
-        self._sections = recut(
-            self._sections, output.text, frontend.grammar.cutting.section_end, make
-        )
+        self._sections.recut(output.text, frontend.grammar.cutting.section_end, make)
         return output

@@ -7,7 +7,6 @@ what it lacks.
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from functools import cached_property
 from typing import Any
 
 from shaderlens.analysis.cascades import without_cascades
@@ -57,7 +56,7 @@ class Diagnosis:
         if is_whole:  # What a fault kept from being checked cannot be compiled.
             found = [
                 each._replace(severity="error")
-                if each.code in (Code.INTERNAL, *_UNKNOWN_NAMES * self._is_header)
+                if each.code is Code.INTERNAL or (each.code in _UNKNOWN_NAMES and self._is_header)
                 else each
                 for each in found
             ]
@@ -111,7 +110,7 @@ class Diagnosis:
                 diagnostic = diagnostic._replace(help=self._help(problem, checked), notes=notes)
             yield diagnostic
 
-    @cached_property
+    @property
     def _is_header(self) -> bool:
         return self._options.may_be_header and not self._linker.has_entry
 

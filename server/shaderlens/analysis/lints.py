@@ -5,18 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import cache
 from itertools import islice
-from weakref import WeakKeyDictionary
 
 from shaderlens.analysis.diagnosis import MAX_DIAGNOSTICS
 from shaderlens.analysis.raising import raising
 from shaderlens.analysis.result import Analysis
-from shaderlens.check.context import Checked
 from shaderlens.check.hazards import Culprit, Hazard, hazards
 from shaderlens.diagnostics.codes import Code
 from shaderlens.diagnostics.diagnostic import Diagnostic
 from shaderlens.model.symbols import Variable
-
-_known: WeakKeyDictionary[Checked, list[Hazard]] = WeakKeyDictionary()
 
 
 def precision_lints(analysis: Analysis) -> list[Diagnostic]:
@@ -48,9 +44,7 @@ def precision_lints(analysis: Analysis) -> list[Diagnostic]:
 def _hazards(analysis: Analysis) -> Iterator[tuple[int, Hazard]]:
     text = analysis.preprocessed.text
     for base, checked in analysis.parts:
-        if (found := _known.get(checked)) is None:
-            found = _known[checked] = hazards(checked)
-        for hazard in found:
+        for hazard in checked.derived(hazards):
             code, start, _, token, *_ = hazard.problem
             is_unused = (
                 code is Code.PRECISION_TIME

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from collections.abc import Mapping
-from functools import cached_property
 from operator import itemgetter
 from typing import Any
 
@@ -15,7 +14,7 @@ from shaderlens.languages.frontend import frontend_for
 from shaderlens.preprocess.output import Output
 from shaderlens.source.text import Source
 from shaderlens.target.dialect import Dialect
-from shaderlens.target.options import Options
+from shaderlens.target.options import Options, Target
 
 
 class Analysis:
@@ -40,10 +39,25 @@ class Analysis:
         self.frontend = frontend_for(options.language)
         self.linker = self.frontend.linker(parts, values, options)
         self.diagnosis = Diagnosis(options, output, parts, values, self.linker)
+        self._diagnostics: list[Diagnostic] | None = None
 
-    @cached_property
+    @property
     def diagnostics(self) -> list[Diagnostic]:
-        return self.diagnosis.complete(is_whole=False)
+        if self._diagnostics is None:
+            self._diagnostics = self.diagnosis.complete(is_whole=False)
+        return self._diagnostics
+
+    def for_target(self, target: Target) -> Analysis:
+        """The same result, to be compiled for another target than it was checked for."""
+        options = self.options._replace(target=target)
+        return Analysis(
+            self.source,
+            options,
+            self.preprocessed,
+            self.parts,
+            self.values,
+            self.has_reduced_precision,
+        )
 
     def part_at(self, offset: int) -> Part | None:
         """The declaration at or before an offset in the preprocessed text."""

@@ -22,7 +22,7 @@ class LinkedStage:
         )
         self._parts = [
             (start + base, checked)
-            for start, unit in zip(self._starts, units, strict=False)
+            for start, unit in zip(self._starts, units)
             for base, checked in unit.parts
         ]
         self._values = {key: value for unit in units for key, value in unit.values.items()}

@@ -149,7 +149,7 @@ def _type_difference(one: Type, other: Type) -> Iterator[str]:
             yield "Array sizes must be compatible:"
         yield from _type_difference(one.element, other.element)
     elif isinstance(one, Struct) and isinstance(other, Struct) and one.name == other.name:
-        pairs = list(zip(one.members, other.members, strict=False))
+        pairs = list(zip(one.members, other.members))
         if any(a.name != b.name or any(_type_difference(a.type, b.type)) for a, b in pairs):
             yield "Member names and types must match:"
         elif len(one.members) != len(other.members):

@@ -14,9 +14,9 @@ _OF_32_BITS = ("bitCount", "bitfieldReverse", "bitfieldInsert", "bitfieldExtract
 _INFINITE_AT = {("log", 0), ("log2", 0), ("atanh", -1), ("atanh", 1)}
 
 
-def fold(function: Function, values: list[Value | None]) -> Value | None:
+def fold(name: str, function: Function, values: list[Value | None]) -> Value | None:
     known = [value for value in values if value]
-    name, result = function.name, function.result
+    result = function.result
     if len(known) < len(values) or not isinstance(result, Numeric) or result.kind.encoding:
         return None
     if name in _OF_32_BITS and any(kind.bits != 32 for kind in function.types[0].kinds()):

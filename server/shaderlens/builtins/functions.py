@@ -196,11 +196,8 @@ def _overload(
         for words in declared
     )
     *precision, result_word = result.split()
-    types = tuple(parameter.type for parameter in parameters)
     result_type = _type(result_word, shape, handle)
-    return Function(
-        name, types, parameters, result_type, _qualifiers(tuple(precision)).precision, builtin
-    )
+    return Function(name, parameters, result_type, _qualifiers(tuple(precision)).precision, builtin)
 
 
 @cache

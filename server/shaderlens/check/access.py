@@ -20,7 +20,7 @@ _COMPONENT_SETS = ("xyzw", "rgba", "stpq")
 def reference(at: Located, variable: Variable) -> nodes.Reference:
     result = nodes.Reference(at, variable.type, (), at)
     result.root = variable
-    _, result.precision, result.flags, _ = variable.qualifiers
+    result.precision, result.flags = variable.qualifiers.precision, variable.qualifiers.flags
     if variable.value:
         result.value = variable.value
         result.specialized = variable.specialized
@@ -37,7 +37,7 @@ def index_of(
     if any_invalid((base,)):
         return Invalid(node, operands)
     if type.element is type:
-        name = base.root.name if isinstance(base, nodes.Reference) else "expression"
+        name = base.variable.name if isinstance(base, nodes.Reference) else "expression"
         reason = "left of '[' is not of type array, matrix, or vector"
         return ctx.reject(Code.INDEX, base, name, reason, operands)
     result = nodes.Index(node, type.element, operands)

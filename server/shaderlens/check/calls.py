@@ -34,10 +34,12 @@ def call(
     if function.builtin:
         _builtin_precision(result)
         if arguments and arguments[0].value:
-            result.value = fold(function, [argument.fixed_value for argument in arguments])
+            result.value = fold(
+                function.name, function, [argument.fixed_value for argument in arguments]
+            )
     else:
         result.precision = function.precision
-        for argument, parameter in zip(arguments, function.parameters, strict=True):
+        for argument, parameter in zip(arguments, function.parameters):
             precision.settle(argument, parameter.qualifiers.precision)
         if not function.intrinsic:
             note_call(ctx, function, node.callee)
@@ -55,7 +57,9 @@ def _builtin_precision(call: nodes.Call) -> None:
         arguments = arguments[:1]
     elif function.name == "bitfieldInsert":
         arguments = arguments[:2]
-    declared = max([each.qualifiers.precision for each in function.parameters], default=0)
+    declared = 0
+    for parameter in function.parameters:
+        declared = max(declared, parameter.qualifiers.precision)
     precision.join(call, arguments, declared)
     if function.precision:
         call.precision = function.precision * call.type.takes_precision

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from shaderlens.diagnostics.codes import Code
 from shaderlens.diagnostics.diagnostic import Problem
@@ -19,6 +18,8 @@ from shaderlens.source.text import Located
 from shaderlens.syntax import nodes as syntax
 from shaderlens.target.dialect import Dialect
 from shaderlens.target.feature import Feature
+
+T = TypeVar("T")
 
 DIALECT = "#dialect"
 """Keys of the environment that are not names start with a character that no name has."""
@@ -41,12 +42,9 @@ def functions_key(name: str) -> str:
     return f"({name}"
 
 
-class Mention(NamedTuple):
-    """A name that is no expression: of a type or a namespace, or of a function being declared."""
-
-    at: Located
-    symbol: object
-    declares: bool
+Mention = tuple[Located, Any, bool]
+"""A name that is no expression: of a type or a namespace, or of a function being declared. It has
+its place, its symbol, and whether it declares that."""
 
 
 class Language(NamedTuple):
@@ -89,13 +87,29 @@ class Checked:
         """It was meant to declare a name that is not there, so that one is not undeclared."""
         self.may_call_ahead = False
         """It has a prototype or calls itself. Without either, no call can recur or lack a body."""
+        self._globals: list[Variable] | None = None
+        self._derived: dict[object, Any] = {}
 
-    @cached_property
+    @property
     def globals(self) -> list[Variable]:
-        groups = (each.statements for each in self.items if isinstance(each, nodes.Declarations))
-        return [
-            each.variable for group in groups for each in group if isinstance(each, nodes.Declare)
-        ]
+        if self._globals is None:
+            groups = (
+                each.statements for each in self.items if isinstance(each, nodes.Declarations)
+            )
+            self._globals = [
+                each.variable
+                for group in groups
+                for each in group
+                if isinstance(each, nodes.Declare)
+            ]
+        return self._globals
+
+    def derived(self, derive: Callable[[Checked], T]) -> T:
+        """What a function makes of it. That is made once, and kept for as long as this is."""
+        if derive not in self._derived:
+            self._derived[derive] = derive(self)
+        result: T = self._derived[derive]
+        return result
 
     def has_layout_error(self, since: int = 0) -> bool:
         """Then a qualifier that seems to be missing may be the one that is wrong."""
@@ -184,7 +198,7 @@ class Context:
         return self.recalled(functions_key(name))
 
     def mention(self, at: Located, symbol: object, declares: bool = False) -> None:
-        self.result.mentions.append(Mention(at, symbol, declares))
+        self.result.mentions.append((at, symbol, declares))
 
     # What is left for later declarations
 

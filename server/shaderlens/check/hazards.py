@@ -58,13 +58,13 @@ def _name(node: Expression) -> str:
     """Of an operator or a built-in function."""
     if isinstance(node, nodes.Call):
         return node.function.name if node.function.builtin else ""
-    return node.operator if isinstance(node, nodes.Binary | nodes.Assign) else ""
+    return node.operator if isinstance(node, (nodes.Binary, nodes.Assign)) else ""
 
 
 def _declaration(node: Expression) -> Variable | None:
     if isinstance(node, nodes.Field):
         return node.member
-    if isinstance(node, nodes.Index | nodes.Swizzle):
+    if isinstance(node, (nodes.Index, nodes.Swizzle)):
         return _declaration(node.operands[0])
     return node.root if isinstance(node, nodes.Reference) else None
 
@@ -148,7 +148,7 @@ def _terms(whole: Expression) -> Iterator[Expression]:
     """What a blend at highp is made of."""
     pending = [whole]
     for node in pending:
-        is_blend = _name(node) in _BLENDING or isinstance(node, nodes.Construct | nodes.Convert)
+        is_blend = _name(node) in _BLENDING or isinstance(node, (nodes.Construct, nodes.Convert))
         if is_blend and node.precision == HIGHP and not any(_out_of_range(node)):
             pending += node.operands
         elif node.value is None:
@@ -176,7 +176,7 @@ class _Search:
             if variable := _declaration(node.operands[0]):
                 self._stored(variable, node.operands[1])
         elif isinstance(node, nodes.Call) and not node.function.builtin:
-            pairs = zip(node.function.parameters, node.operands, strict=False)
+            pairs = zip(node.function.parameters, node.operands)
             for index, ((_, type, qualifiers), value) in enumerate(pairs):
                 is_narrow = is_reduced(qualifiers.precision, type) and type.has_kind("float")
                 if is_narrow and (code := _carried(value)):

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
-from functools import cached_property
 from typing import Any
 
 from shaderlens.check.context import DIALECT, Checked, Part
@@ -28,6 +27,7 @@ class Linker(ABC):
         self._values = values
         self._options = options
         self._dialect: Dialect = values[DIALECT]
+        self._definitions: dict[Signature, tuple[int, Definition]] | None = None
 
     @property
     def stage(self) -> Stage | None:
@@ -57,18 +57,20 @@ class Linker(ABC):
         """As much of the program as there is, whatever is wrong with it."""
         return self.program()
 
-    @cached_property
+    @property
     def definitions(self) -> dict[Signature, tuple[int, Definition]]:
         """Each with the offset that its ranges count from."""
-        found = [(base, item) for base, checked in self._parts for item in checked.items]
-        if instances := [each for _, checked in self._parts for each in checked.instances]:
-            bases = {each: base for base, checked in self._parts for each in checked.templates}
-            found += [(bases[template], definition) for template, definition in instances]
-        return {
-            item.function.signature: (base, item)
-            for base, item in found
-            if isinstance(item, Definition)
-        }
+        if self._definitions is None:
+            found = [(base, item) for base, checked in self._parts for item in checked.items]
+            if instances := [each for _, checked in self._parts for each in checked.instances]:
+                bases = {each: base for base, checked in self._parts for each in checked.templates}
+                found += [(bases[template], definition) for template, definition in instances]
+            self._definitions = {
+                item.function.signature: (base, item)
+                for base, item in found
+                if isinstance(item, Definition)
+            }
+        return self._definitions
 
     def reached(self, *roots: Signature) -> dict[Signature, tuple[int, Located]]:
         """What these functions or a global's initializer lead to, with a call of each."""

@@ -14,7 +14,7 @@ _READ_ONLY_STORAGE = {"const": "a const", "uniform": "a uniform", "in": "shader 
 def access_path(node: Expression) -> list[Expression]:
     """The root of an expression such as `a.b[i].xy`, then each step from it."""
     path = [node]
-    while isinstance(path[-1], nodes.Index | nodes.Field | nodes.Swizzle):
+    while isinstance(path[-1], (nodes.Index, nodes.Field, nodes.Swizzle)):
         path.append(path[-1].operands[0])
     return path[::-1]
 

@@ -21,7 +21,7 @@ def mismatch_help(
     """`mismatch` gives the position of the first argument that does not fit."""
 
     def closeness(function: Function) -> tuple[int, int]:
-        fitting = sum(given == wanted for given, wanted in zip(types, function.types, strict=False))
+        fitting = sum(given == wanted for given, wanted in zip(types, function.types))
         return abs(len(function.types) - len(types)), -fitting
 
     if not candidates:

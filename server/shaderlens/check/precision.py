@@ -9,13 +9,16 @@ from shaderlens.model.nodes import Expression
 from shaderlens.model.types import Numeric, Type
 
 
+def highest_precision(operands: Sequence[Expression]) -> int:
+    highest = 0
+    for operand in operands:
+        highest = max(highest, operand.precision)
+    return highest
+
+
 def join(node: Expression, operands: Sequence[Expression], at_least: int = 0) -> None:
     """Computes `node` at the highest precision among the operands."""
-    highest = at_least
-    for operand in operands:
-        if operand.precision > highest:
-            highest = operand.precision
-    if highest:
+    if highest := max(highest_precision(operands), at_least):
         node.operation = highest
         node.precision = highest * node.type.takes_precision
         for operand in operands:
@@ -34,7 +37,7 @@ def settle(node: Expression, precision: int) -> None:
 
 def deciding_operands(node: Expression) -> Sequence[Expression]:
     is_shift = isinstance(node, nodes.Binary) and node.operator in ("<<", ">>")
-    if is_shift or isinstance(node, nodes.Index | nodes.Length):
+    if is_shift or isinstance(node, (nodes.Index, nodes.Length)):
         return node.operands[:1]
     return node.operands[-1:] if isinstance(node, nodes.Comma) else node.operands
 
@@ -48,7 +51,7 @@ def precision_family(type: Type) -> str:
 
 def has_own_precision(node: Expression) -> bool:
     """Whether a declaration gives it one, and not only what it is used with."""
-    if isinstance(node, nodes.Reference | nodes.Field) or (
+    if isinstance(node, (nodes.Reference, nodes.Field)) or (
         isinstance(node, nodes.Call) and node.function.precision
     ):
         return bool(node.precision)

@@ -98,7 +98,7 @@ def switch(ctx: Context, node: syntax.Switch) -> Node:
     selector = ctx.operand(node.selector)
     if not is_integer_scalar(selector.type) and selector.type is not ERROR:
         ctx.error(Code.SWITCH, selector, "switch", "condition must be a scalar integer expression")
-    if node.items and not isinstance(node.items[0], syntax.Label | syntax.Empty):
+    if node.items and not isinstance(node.items[0], (syntax.Label, syntax.Empty)):
         reason = "cannot have statements before first case/default label"
         ctx.error(Code.SWITCH, node.items[0], "switch", reason)
     result = nodes.Switch(node, [])

@@ -31,7 +31,9 @@ def run(arguments: Namespace) -> int:
         trial = Trial(shader, arguments.size, dict(arguments.values), textures)
         found, source = preview(trial), shader.analysis.source
         allowed = _ALLOWED_SHARE if arguments.max_error is None else arguments.max_error
-        suggestion = suggest(trial, "\n".join(source.lines), allowed) if arguments.suggest else None
+        suggestion = (
+            suggest(trial, "\n".join(source.lines()), allowed) if arguments.suggest else None
+        )
     except RunError as error:
         return failed(error)
     if arguments.output:

@@ -62,7 +62,7 @@ def _place(span: Span) -> str:
 def _excerpt(span: Span) -> tuple[str, str, str]:
     source, start, end = span
     number, column = source.position(start)
-    line = source.lines[number]
+    line = source.line(number)
     before = "..." * (column > _CONTEXT) + line[max(column - _CONTEXT, 0) : column]
     after = line[column : column + _CONTEXT] + "..." * (len(line) > column + _CONTEXT)
     carets = " " * _width(before) + "^" * max(_width(after[: end - start]), 1)

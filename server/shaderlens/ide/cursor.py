@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from functools import cached_property
 from importlib import import_module
 
 from shaderlens.analysis.result import Analysis
@@ -43,6 +42,10 @@ class Cursor:
         self.word = code[self.span.start : self.span.end]
         self.line_before = code[code.rfind("\n", 0, start) + 1 : start]
         """Up to the word."""
+        self.position = analysis.preprocessed.map.output_offset(
+            source, start if self.word[:1].isidentifier() else offset
+        )
+        """In the preprocessed text: of the word, or else of the character."""
 
     def moved(self, offset: int) -> Cursor:
         return Cursor(self.analysis, self.source, offset)
@@ -61,15 +64,7 @@ class Cursor:
             "/*"
         ) > written.rfind("*/")
 
-    @cached_property
-    def position(self) -> int | None:
-        """In the preprocessed text: of the word, or else of the character."""
-        is_word = self.word[:1].isidentifier()
-        return self.analysis.preprocessed.map.output_offset(
-            self.source, self.span.start if is_word else self.offset
-        )
-
-    @cached_property
+    @property
     def nearest_position(self) -> int:
         """In the preprocessed text: of the last thing that is written before the word."""
         source_map, end = self.analysis.preprocessed.map, self.span.start
@@ -82,7 +77,7 @@ class Cursor:
             end = self.code.rfind("\n", 0, last) + 1 if self.code[last] not in "()," else last
         return source_map.output_offset(self.source, 0) or 0
 
-    @cached_property
+    @property
     def occurrence(self) -> tuple[int, Occurrence] | None:
         """Of the word, with the offset that its range counts from."""
         part = None if self.position is None else self.analysis.part_at(self.position)

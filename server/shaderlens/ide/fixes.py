@@ -94,8 +94,10 @@ def _directive(cursor: Cursor, diagnostic: Diagnostic) -> Iterator[Fix]:
         )
         if old:
             yield Fix(f"Change to `{line}`", [(Span(cursor.source, *old.span()), line)])
-        elif line.startswith("#version"):
+        elif line.startswith("#version") and not isinstance(cursor.source, Excerpt):
             yield Fix(f"Add `{line}`", [_insertion(cursor.source, 0, f"{line}\n")])
+        elif line.startswith("#version"):
+            yield Fix(f"Add `{line}`", [_after_directives(cursor, "version", line)])
         else:
             yield Fix(f"Add `{line}`", [_after_directives(cursor, "version|extension", line)])
 

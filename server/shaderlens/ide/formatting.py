@@ -8,6 +8,7 @@ import shutil
 import subprocess
 import sys
 
+from shaderlens.incremental.pieces import Cut
 from shaderlens.preprocess.pieces import cutter_for
 from shaderlens.preprocess.tokens import TOKEN
 from shaderlens.project.workspace import ancestors
@@ -79,7 +80,7 @@ def formatted(
 def _tokens(text: str) -> list[object]:
     """With the ends of directives, and whether a macro has parameters."""
     found: list[object] = []
-    for piece in cutter_for(True).recut([], text):
+    for piece in cutter_for(True).recut(Cut(), text):
         found += TOKEN.findall(piece.clean)
         found += [bool(re.match(r"\s*#\s*define\s+\w+\(", piece.clean))] * (
             piece.directive is not None

@@ -19,8 +19,7 @@ from shaderlens.model.nodes import Expression, Node
 from shaderlens.model.symbols import HIGHP, PRECISION_NAMES
 from shaderlens.model.types import Type, is_block
 from shaderlens.project.shader import Result, View
-from shaderlens.source.text import Located
-from shaderlens.syntax import nodes as syntax
+from shaderlens.source.text import Located, Stretch
 
 
 class Hint(NamedTuple):
@@ -83,7 +82,7 @@ def _parameters(_: Analysis, checked: Checked) -> _Made:
         if not call.mark or "operator" in function.name or (function.builtin and not is_on_texture):
             continue
         previous = text.find("(", call.mark.end)
-        for argument, parameter in zip(call.operands, function.parameters, strict=False):
+        for argument, parameter in zip(call.operands, function.parameters):
             if parameter.name == "this":
                 continue
             # An argument's range leaves out the parentheses around it.
@@ -91,7 +90,7 @@ def _parameters(_: Analysis, checked: Checked) -> _Made:
             previous = text.find(",", argument.end)
             is_telling = text[start : argument.end].lower().endswith(parameter.name.lower())
             if not is_telling and not (function.builtin and argument.type.has_opaque):
-                yield syntax.Word((start, argument.end), ""), f"{parameter.name}:", True
+                yield Stretch(start, argument.end), f"{parameter.name}:", True
 
 
 def _offsets(analysis: Analysis, checked: Checked) -> _Made:
@@ -107,7 +106,7 @@ def _precisions(analysis: Analysis, checked: Checked) -> _Made:
         else ()
     ):
         if (
-            isinstance(node, nodes.Binary | nodes.Call)
+            isinstance(node, (nodes.Binary, nodes.Call))
             and node.operation
             and node.mark
             and not node.value
@@ -141,11 +140,7 @@ def _passed_values(node: Node) -> list[tuple[Expression, int]]:
         return [(node.operands[1], _precision_of(node.operands[0].precision, node.type))]
     if isinstance(node, nodes.Binary):
         return [(each, node.operation) for each in node.operands]
-    pairs = (
-        zip(node.operands, node.function.parameters, strict=False)
-        if isinstance(node, nodes.Call)
-        else ()
-    )
+    pairs = zip(node.operands, node.function.parameters) if isinstance(node, nodes.Call) else ()
     return [(value, parameter.qualifiers.precision) for value, parameter in pairs]
 
 

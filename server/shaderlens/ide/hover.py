@@ -48,7 +48,7 @@ def hover(cursor: Cursor) -> Hover | None:
         return Hover(cursor.span, f"{cursor.word} // a parameter of the macro")
     found = occurrence_at(cursor)
     if found and not (
-        isinstance(found[1].symbol, Type | str) and cursor.word in cursor.vocabulary.names()
+        isinstance(found[1].symbol, (Type, str)) and cursor.word in cursor.vocabulary.names()
     ):
         return _symbol(cursor, *found)
     return _expression(cursor) or _by_name(cursor)

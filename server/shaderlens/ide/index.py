@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
-from weakref import WeakKeyDictionary
+from typing import Any
 
 from shaderlens.analysis.result import Analysis
 from shaderlens.check.context import Checked, Part
@@ -20,16 +19,25 @@ from shaderlens.source.text import Located, Span
 _TEMPLATE_ARGUMENTS = re.compile(r"<.*?>+(?=::|$)")
 
 
-class Occurrence(NamedTuple):
-    start: int
-    end: int
-    name: str
-    symbol: Any
-    key: object
-    """Equal for the occurrences of one thing."""
-    node: Expression | None = None
-    declares: bool = False
-    writes: bool = False
+class Occurrence(Located):
+    def __init__(
+        self,
+        at: Located,
+        name: str,
+        symbol: Any,
+        node: Expression | None,
+        declares: bool,
+        writes: bool,
+    ) -> None:
+        self.start = at.start
+        self.end = at.end
+        self.name = name
+        self.symbol = symbol
+        self.key = key_of(symbol)
+        """Equal for the occurrences of one thing."""
+        self.node = node
+        self.declares = declares
+        self.writes = writes
 
 
 def key_of(symbol: Any) -> object:
@@ -80,15 +88,13 @@ class Index:
         name = self._text[at.start : at.end]
         is_unnamed = isinstance(symbol, Variable) and symbol.name != name
         if name.isidentifier() and not is_unnamed and at.start not in self.by_start:
-            found = self.by_start[at.start] = Occurrence(
-                at.start, at.end, name, symbol, key_of(symbol), node, declares, writes
-            )
+            found = self.by_start[at.start] = Occurrence(at, name, symbol, node, declares, writes)
             if declares:
                 self.declared.setdefault(found.key, []).append(found)
 
 
 def _named_by(node: Expression) -> Variable | Function | None:
-    if isinstance(node, nodes.Call | nodes.FunctionName):
+    if isinstance(node, (nodes.Call, nodes.FunctionName)):
         return node.function
     return (
         node.member
@@ -101,22 +107,17 @@ def _named_by(node: Expression) -> Variable | Function | None:
 
 def _targets(node: Node) -> Sequence[Expression]:
     if isinstance(node, nodes.Call):
-        pairs = zip(node.operands, node.function.parameters, strict=False)
+        pairs = zip(node.operands, node.function.parameters)
         return [
             each
             for each, (name, _, qualifiers) in pairs
             if "out" in qualifiers.flags and name != "this"
         ]
-    return node.operands[:1] if isinstance(node, nodes.Assign | nodes.Increment) else ()
-
-
-_indices: WeakKeyDictionary[Checked, Index] = WeakKeyDictionary()
+    return node.operands[:1] if isinstance(node, (nodes.Assign, nodes.Increment)) else ()
 
 
 def index_of(checked: Checked) -> Index:
-    if checked not in _indices:
-        _indices[checked] = Index(checked)
-    return _indices[checked]
+    return checked.derived(Index)
 
 
 def named(analysis: Analysis, name: str) -> Iterator[tuple[int, Occurrence]]:

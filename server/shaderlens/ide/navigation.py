@@ -127,7 +127,7 @@ def comment_of(span: Span) -> str:
     number, column = source.position(span.start)
     lines: list[str] = []
     is_open = False
-    for line in map(str.strip, reversed(source.lines[max(number - 60, 0) : number])):
+    for line in map(str.strip, map(source.line, range(number - 1, max(number - 60, 0) - 1, -1))):
         is_open |= line.endswith("*/") and (line.startswith("/*") or "/*" not in line)
         if not (is_open or line.startswith("//")) and (
             lines or not re.fullmatch(r"\[.*\]|template\s*<.*>", line)
@@ -135,8 +135,8 @@ def comment_of(span: Span) -> str:
             break
         lines += [line] * (is_open or line.startswith("//"))
         is_open &= "/*" not in line
-    is_first = not re.search(r"(?<!layout)\s*\([^)]*$|[{;]", source.lines[number][:column])
-    trailing = re.findall(r"//.*|/\*.*\*/", source.lines[number][column:])
+    is_first = not re.search(r"(?<!layout)\s*\([^)]*$|[{;]", source.line(number)[:column])
+    trailing = re.findall(r"//.*|/\*.*\*/", source.line(number)[column:])
     stripped = (
         re.sub(r"^(?:/[/*]+[!<]?|\*(?!/))\s?|\s*\*+/$", "", each)
         for each in (reversed(lines) if lines and is_first else trailing)

@@ -34,7 +34,7 @@ def explained(
 ) -> tuple[list[str], Span | None]:
     """Sentences, and where the cause is."""
     dialect = analysis.dialect
-    if not isinstance(subject, Variable | Function | Expression):
+    if not isinstance(subject, (Variable, Function, Expression)):
         return [], None
     type = subject.result if isinstance(subject, Function) else subject.type
     result = subject.qualifiers.precision if isinstance(subject, Variable) else subject.precision
@@ -60,7 +60,7 @@ def _summary(
     if operation and operation != result:
         outcome = PRECISION_NAMES[result] or type.name
         yield f"{outcome} result, operation at {PRECISION_NAMES[operation]}"
-    elif result and isinstance(subject, nodes.Call | Function):
+    elif result and isinstance(subject, (nodes.Call, Function)):
         yield f"{PRECISION_NAMES[result]} result"
     elif result and not analysis.frontend.spelling.writes_precision:
         yield PRECISION_NAMES[result]
@@ -77,7 +77,7 @@ def _cause(
     analysis: Analysis, base: int, subject: Any, declared: list[tuple[int, Occurrence]]
 ) -> _Cause:
     function = subject.function if isinstance(subject, nodes.Call) else None
-    if isinstance(subject, Variable | Function | nodes.Reference | nodes.Field) or (
+    if isinstance(subject, (Variable, Function, nodes.Reference, nodes.Field)) or (
         function and not function.builtin
     ):
         return (
@@ -122,7 +122,7 @@ def _consumer(analysis: Analysis, base: int, subject: Expression) -> Span | None
         each
         for root in (part[1].items if part else ())
         for each in root.walk()
-        if isinstance(each, nodes.Declare | Expression)
+        if isinstance(each, (nodes.Declare, Expression))
         and any(one is subject for one in each.walk())
     ]
     for node in reversed(around):

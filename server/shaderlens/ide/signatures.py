@@ -132,7 +132,7 @@ def _likeliest(callee: Cursor, forms: list[Form], argument: int) -> int:
 
     def fit(form: Form) -> tuple[object, ...]:
         types = [each.split()[-2] if " " in each else "" for each in form.parameters]
-        matching = sum(type.name == wanted for type, wanted in zip(given, types, strict=False))
+        matching = sum(type.name == wanted for type, wanted in zip(given, types))
         is_chosen = isinstance(call, nodes.Call) and form.function == call.function
         return (
             len(types) > argument,

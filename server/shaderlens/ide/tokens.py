@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
-from weakref import WeakKeyDictionary
 
 from shaderlens.analysis.result import Analysis
 from shaderlens.check.context import Checked
@@ -65,7 +64,15 @@ class Run(NamedTuple):
 
 Tokens = list[tuple[int, int, Run]]
 """Each run, after the line and column of its first token relative to the token before."""
-_runs: WeakKeyDictionary[Checked, tuple[object, Run | None]] = WeakKeyDictionary()
+
+
+class _Kept:
+    """The run of a declaration, which also depends on how that was written."""
+
+    def __init__(self, _: Checked) -> None:
+        self.written = ""
+        self.encoding = ""
+        self.run: Run | None = None
 
 
 def tokens(result: Result, encoding: str, within: range | None = None) -> Tokens:
@@ -155,19 +162,13 @@ def _runs_of(view: View, encoding: str, within: range | None) -> Iterator[tuple[
         strict=True,
     ):
         if own is source and (within is None or (start < within.stop and within.start < end)):
-            key = text[start:end], encoding
-            known = _runs.get(checked)
-            if known is None or known[0] != key:
-                known = _runs[checked] = (
-                    key,
-                    _run(
-                        key[0],
-                        _tokens_of(analysis, base, checked, Span(source, start, end)),
-                        encoding,
-                    ),
-                )
-            if known[1]:
-                yield start, end, known[1]
+            kept, written = checked.derived(_Kept), text[start:end]
+            if kept.written != written or kept.encoding != encoding:
+                found = _tokens_of(analysis, base, checked, Span(source, start, end))
+                kept.written, kept.encoding = written, encoding
+                kept.run = _run(written, found, encoding)
+            if kept.run:
+                yield start, end, kept.run
 
 
 def _tokens_of(analysis: Analysis, base: int, checked: Checked, whole: Span) -> list[_Token]:

@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
 from collections.abc import Iterator
-from weakref import WeakKeyDictionary
 
 from shaderlens.check.context import Checked
 from shaderlens.diagnostics.codes import Code
@@ -19,7 +17,6 @@ from shaderlens.project.shader import Result, View
 from shaderlens.source.text import Located, Span
 
 _MOST = 200
-_found: WeakKeyDictionary[Checked, list[Variable]] = WeakKeyDictionary()
 
 
 def unused(result: Result) -> list[Diagnostic]:
@@ -46,31 +43,26 @@ def unused(result: Result) -> list[Diagnostic]:
 
 def _variables(checked: Checked) -> list[Variable]:
     """Counting words is far quicker than walking the tree, and can only miss some."""
-    if checked not in _found:
-        has_body = any(isinstance(each, nodes.Definition) for each in checked.items)
-        own = (
-            [each for each in checked.declared if is_local(each)]
-            if has_body and not checked.is_damaged
-            else []
-        )
-        words, declared = (
-            Counter(IDENTIFIER.findall(checked.text) if own else ()),
-            Counter(each.name for each in own),
-        )
-        _found[checked] = [
-            each
-            for each in own
-            if each.name
-            and words[each.name] == declared[each.name]
-            and "semantic" not in each.qualifiers.layout
-        ]
-    return _found[checked]
+    if checked.is_damaged or not any(isinstance(each, nodes.Definition) for each in checked.items):
+        return []
+    own = [each for each in checked.declared if is_local(each) and each.name]
+    spare = dict.fromkeys([each.name for each in own], 0)
+    for variable in own:
+        spare[variable.name] -= 1
+    for word in IDENTIFIER.findall(checked.text) if own else ():
+        if word in spare:
+            spare[word] += 1
+    return [
+        each for each in own if not spare[each.name] and "semantic" not in each.qualifiers.layout
+    ]
 
 
 def _of_view(view: View) -> Iterator[tuple[str, Span]]:
     analysis = view.analysis
     found: list[tuple[str, int, Located]] = [
-        (each.name, base, each) for base, checked in analysis.parts for each in _variables(checked)
+        (each.name, base, each)
+        for base, checked in analysis.parts
+        for each in checked.derived(_variables)
     ]
     if (
         view.source is analysis.source

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
-from collections.abc import Set as AbstractSet
-from typing import Any, Generic, TypeVar
+from collections.abc import Callable, Mapping
+from typing import Any, Final, Generic, TypeVar
 
 T = TypeVar("T")
 
 # Two, so that a text which stands twice in a file does not evict itself.
-_TRACES_KEPT = 2
+_TRACES_KEPT: Final = 2
+_ABSENT: Final = object()
 
 
 class State:
@@ -61,13 +61,13 @@ class Environment:
         self._trace: Trace[Any] = Trace()
 
     def get(self, key: str) -> Any:
-        value = self.values.get(key)
+        value = self.values.get(key, _ABSENT)
         trace = self._trace
+        if value is _ABSENT:
+            trace.absent.add(key)
+            return None
         if key not in trace.writes:
-            if key in self.values:
-                trace.found[key] = value
-            else:
-                trace.absent.add(key)
+            trace.found[key] = value
         return value
 
     def set(self, key: str, value: object) -> None:
@@ -77,14 +77,7 @@ class Environment:
         """The keys that the current computation found absent, and then wrote."""
         return [key for key in self._trace.writes if key in self._trace.absent]
 
-    def among(self, keys: Iterable[str]) -> AbstractSet[str]:
-        """Those that have a value. It is `get` for many, for a computation that writes nothing."""
-        keys = frozenset(keys)
-        present = self._keys & keys
-        self._trace.absent |= keys - present
-        return {key for key in present if self.get(key) is not None}
-
-    def apply(self, writes: Mapping[str, object]) -> None:
+    def apply(self, writes: dict[str, object]) -> None:
         """Writes from outside any remembered computation."""
         self.values.update(writes)
         self._state = self._state.after(writes)

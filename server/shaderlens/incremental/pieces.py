@@ -3,49 +3,59 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Protocol, TypeVar
+from typing import Generic, TypeVar
+
+from shaderlens.source.sequences import common_text
 
 
-class Piece(Protocol):
-    text: str
+class Piece:
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.size = len(text)
 
 
 P = TypeVar("P", bound=Piece)
 
 
-def recut(
-    old: list[P], text: str, find_end: Callable[[str, int], int], make: Callable[[str], P]
-) -> list[P]:
-    """Returns the pieces of `text`. One whose text is unchanged is the same object as before.
+class Cut(Generic[P]):
+    """The pieces of the newest version of a text."""
 
-    `find_end` gives the end of the piece that starts at an offset. It must not look behind that
-    offset, nor past the end of the next piece.
-    """
-    position = kept = 0
-    starts_with, ends_with = text.startswith, text.endswith
-    for piece in old:
-        if not starts_with(own := piece.text, position):
-            break
-        position += len(own)
-        kept += 1
-    if kept == len(old) and position == len(text):
-        return old
-    if kept:  # The edit may have moved the end of the piece before it.
-        kept -= 1
-        position -= len(old[kept].text)
+    def __init__(self) -> None:
+        self.pieces: list[P] = []
+        self._text = ""
 
-    tail: dict[int, int] = {len(text): len(old)}
-    start, index = len(text), len(old)
-    while index > kept and ends_with(own := old[index - 1].text, position, start):
-        index -= 1
-        start -= len(own)
-        tail[start] = index
+    def recut(
+        self, text: str, find_end: Callable[[str, int], int], make: Callable[[str], P]
+    ) -> list[P]:
+        """A piece whose text is unchanged is the same object as before.
 
-    displaced = {piece.text: piece for piece in old[kept:index]}
-    pieces = old[:kept]
-    while position not in tail:
-        end = find_end(text, position)
-        piece_text = text[position:end]
-        pieces.append(displaced.pop(piece_text, None) or make(piece_text))
-        position = end
-    return pieces + old[tail[position] :]
+        `find_end` gives the end of the piece that starts at an offset. It must not look behind that
+        offset, nor past the end of the next piece.
+        """
+        old = self.pieces
+        if text == self._text:
+            return old
+        same_start, same_end = common_text(self._text, text)
+        position = index = 0
+        # The edit may have moved the end of the last piece before it, so that is not kept.
+        while (
+            index + 1 < len(old) and position + old[index].size + old[index + 1].size <= same_start
+        ):
+            position += old[index].size
+            index += 1
+        pieces = old[:index]
+        displaced: dict[str, P] = {}
+        resumption = position + len(text) - len(self._text)
+        """Where `old[index]` starts in the new text, if it is in the part that is the same."""
+        while True:
+            while index < len(old) and resumption < max(position, len(text) - same_end):
+                displaced[old[index].text] = old[index]
+                resumption += old[index].size
+                index += 1
+            if resumption == position:
+                break
+            own = text[position : find_end(text, position)]
+            pieces.append(displaced.pop(own, None) or make(own))
+            position += len(own)
+        self.pieces, self._text = pieces + old[index:], text
+        return self.pieces

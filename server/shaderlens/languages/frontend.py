@@ -22,7 +22,7 @@ class VulkanSigns(NamedTuple):
 
     dialect: Callable[[Dialect], Dialect | None]
     is_asked_for: Callable[[str], bool]
-    """By a conditional in a file's text."""
+    """By a conditional among a file's directives."""
     is_needed: Callable[[str], bool]
     """By preprocessed text."""
 

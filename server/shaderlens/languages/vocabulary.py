@@ -115,5 +115,7 @@ def _manual(beside: str) -> list[tuple[str, str, str]]:
 
 def manual_row(beside: str, name: str) -> tuple[str, str] | None:
     """The page and the text of the first row of `manual.txt` whose pattern fits."""
-    found = ((re.fullmatch(pattern, name), page, text) for pattern, page, text in _manual(beside))
-    return next(((page.replace("$", name), text) for match, page, text in found if match), None)
+    for pattern, page, text in _manual(beside):
+        if re.fullmatch(pattern, name):
+            return page.replace("$", name), text
+    return None

@@ -34,8 +34,8 @@ class Shown:
             owner, member = self.type(node.operands[0]), node.member
         else:
             owner, member = (
-                self.variable(node.root.block).type if node.root.block else VOID,
-                node.root,
+                self.variable(node.variable.block).type if node.variable.block else VOID,
+                node.variable,
             )
         return (
             owner.members[owner.indices[member.name]]
@@ -44,7 +44,7 @@ class Shown:
         )
 
     def type(self, node: Expression) -> Type:
-        if isinstance(node, nodes.Field | nodes.Reference):
+        if isinstance(node, (nodes.Field, nodes.Reference)):
             return self.member(node).type
         if isinstance(node, nodes.Dereference) and node.root:
             return self.variable(node.root).type
@@ -63,13 +63,13 @@ class Shown:
         for node in reversed(expressions):
             if self._lacks_precision(node):
                 self._without_precision.add(node)
-            is_carried = not isinstance(node, nodes.Call | nodes.Assign | nodes.Construct) and any(
+            is_carried = not isinstance(node, (nodes.Call, nodes.Assign, nodes.Construct)) and any(
                 each in self._nonuniform for each in node.operands
             )
             if is_carried or "nonuniformEXT" in node.flags:
                 self._nonuniform.add(node)
         for parent in parents_first:
-            is_part = isinstance(parent, nodes.Index | nodes.Swizzle)
+            is_part = isinstance(parent, (nodes.Index, nodes.Swizzle))
             gives = isinstance(parent, nodes.Declare) or (
                 isinstance(parent, Expression)
                 and parent not in self._without_precision
@@ -81,8 +81,8 @@ class Shown:
                 )
 
     def _lacks_precision(self, node: Expression) -> bool:
-        if isinstance(node, nodes.Reference | nodes.Field):
-            variable = node.member if isinstance(node, nodes.Field) else node.root
+        if isinstance(node, (nodes.Reference, nodes.Field)):
+            variable = node.member if isinstance(node, nodes.Field) else node.variable
             return lacks_precision(variable, self._program.dialect)
         operands = node.operands[:1] if isinstance(node, nodes.Index) else node.operands
         variable_ones = [each for each in operands if not each.fixed_value]

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from copy import copy
 from itertools import groupby
 from typing import Any, NamedTuple
 
@@ -113,7 +112,7 @@ class Tree:
     # Expressions
 
     def _symbol(self, variable: Variable, precision: int | None = None) -> Line:
-        variable = copy(self._shown.variable(variable))
+        variable = self._shown.variable(variable)
         value = variable.value or (
             variable.qualifiers.storage == "uniform"
             and variable.initializer
@@ -122,6 +121,7 @@ class Tree:
         if variable.semantic == "WorkgroupSize":
             modes = self._program.modes
             value = tuple(modes.get(f"in local_size_{axis}", 1) for axis in "xyz")
+            variable = variable.redeclared(variable.type, variable.qualifiers)
             variable.specialized = any(f"in local_size_{axis}_id" in modes for axis in "xyz")
         name = self._anonymous.get(variable.key, variable.name)
         type = describe_variable(variable, self._dialect, precision=precision)
@@ -155,7 +155,7 @@ class Tree:
         return [Line(self._typed(name, node), node.operands)]
 
     def _reference(self, node: nodes.Reference) -> Sequence[Line | Node]:
-        root = node.root
+        root = node.variable
         if root.specialized and root.initializer and "constant_id" not in root.qualifiers.layout:
             return [root.initializer] if root.initializer.operands else [self._symbol(root)]
         block = self._vertex if self._is_in_vertex_block(root) else root.block
@@ -259,15 +259,12 @@ class Tree:
 
 
 def _constant(type: Type, value: Value) -> Line:
-    return Line(
-        "Constant:",
-        [Line(constant(*each)) for each in zip(value, scalar_kinds(type), strict=False)],
-    )
+    return Line("Constant:", [Line(constant(*each)) for each in zip(value, scalar_kinds(type))])
 
 
 def _cases(condition: Node, *branches: Node) -> Iterator[Line | Node]:
     yield from (Line("Condition"), condition)
-    for name, branch in zip(("true case", "false case"), branches, strict=False):
+    for name, branch in zip(("true case", "false case"), branches):
         if not _is_empty(branch):
             yield from (Line(name), branch)
         elif name == "true case":

@@ -9,16 +9,14 @@ from shaderlens.source.text import Source, Span
 
 
 def to_offset(source: Source, position: types.Position, encoding: str) -> int:
-    if position.line >= len(source.lines):
-        return len(source.text)
-    column = from_units(source.lines[position.line], position.character, encoding)
+    column = from_units(source.line(position.line), position.character, encoding)
     return source.line_start(position.line) + column
 
 
 def to_range(span: Span, encoding: str) -> types.Range:
     source = span.source
     start, end = (
-        types.Position(line, to_units(source.lines[line], column, encoding))
+        types.Position(line, to_units(source.line(line), column, encoding))
         for line, column in map(source.position, (span.start, span.end))
     )
     return types.Range(start, end)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import asyncio
-import gc
 import logging
 import os
 from collections.abc import Callable, Iterator
@@ -13,6 +12,7 @@ from typing import TypeVar
 
 from pygls.uris import from_fs_path, to_fs_path
 
+from shaderlens.analysis.steps import PausedCollector
 from shaderlens.ide.symbols import Symbol
 from shaderlens.lsp.documents import Document
 from shaderlens.project.project import Project, is_config
@@ -117,12 +117,9 @@ class Session:
             document.work.add_done_callback(_log_failure)
 
     async def _analyze(self, document: Document) -> Result:
-        gc.disable()  # A collection can wait until the user has an answer.
-        try:
+        with PausedCollector():
             result = await in_slices(document.shader.steps(document.source, document.variant))
             self._publish(document, result)
-        finally:
-            gc.enable()
         return result
 
 

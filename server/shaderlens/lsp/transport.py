@@ -12,6 +12,8 @@ from pygls.io_ import StdoutWriter, run
 from pygls.lsp.server import LanguageServer
 from pygls.protocol import JsonRPCProtocol
 
+from shaderlens.analysis.stack import on_deep_stack
+
 
 class _Relay:
     """Stands for the protocol on the reading thread."""
@@ -37,7 +39,7 @@ class _Relay:
 def serve_stdio(server: LanguageServer) -> int:
     """Returns when the client goes away. The `exit` notification raises `SystemExit`."""
     server.protocol.set_writer(StdoutWriter(sys.stdout.buffer))
-    asyncio.run(_serve(server.protocol))
+    on_deep_stack(lambda: asyncio.run(_serve(server.protocol)))
     return 1
 
 

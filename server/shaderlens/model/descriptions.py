@@ -212,8 +212,8 @@ def expression_qualifiers(
     if node.value:
         qualifiers = Qualifiers("const", flags=frozenset(("specialized",) * node.specialized))
     elif part:
-        is_member = isinstance(part, nodes.Field) or part.root.block is not None
-        variable = variable or (part.member if isinstance(part, nodes.Field) else part.root)
+        is_member = isinstance(part, nodes.Field) or part.variable.block is not None
+        variable = variable or (part.member if isinstance(part, nodes.Field) else part.variable)
         qualifiers, builtin = (
             shown_qualifiers(variable, dialect, is_member),
             builtin_name(variable, dialect),
@@ -223,7 +223,7 @@ def expression_qualifiers(
     elif isinstance(node, nodes.Call):
         is_generic = (
             node.function.builtin
-            and isinstance(node.type, LongVector | Parameterized)
+            and isinstance(node.type, (LongVector, Parameterized))
             and not node.function.name.startswith("create")
         )
         qualifiers = TEMPORARY if is_generic else Qualifiers("global")
@@ -234,7 +234,7 @@ def named_part(node: Expression) -> nodes.Reference | nodes.Field | None:
     """The variable or member that a node is, or is an element of."""
     while isinstance(node, nodes.Index) and isinstance(node.operands[0].type, Array):
         node = node.operands[0]
-    return node if isinstance(node, nodes.Reference | nodes.Field) else None
+    return node if isinstance(node, (nodes.Reference, nodes.Field)) else None
 
 
 def shown_precision(node: Expression) -> int:
@@ -246,7 +246,7 @@ def shown_precision(node: Expression) -> int:
         not isinstance(node, nodes.Call)
         or node.precision
         or node.type.has_kind("bool")
-        or isinstance(node.type, LongVector | Parameterized)
+        or isinstance(node.type, (LongVector, Parameterized))
     ):
         return node.precision
     is_on_handle = node.operands and isinstance(node.operands[0].type, Opaque)
@@ -259,7 +259,7 @@ def basic_name(type: Type) -> str:
         return "block" if base.is_block else "structure"
     if isinstance(base, Pointer):
         return "reference"
-    if isinstance(base, Numeric | Cooperative):
+    if isinstance(base, (Numeric, Cooperative)):
         return base.kind.name
     if isinstance(base, Tensor):
         return base.texel.name
@@ -269,7 +269,7 @@ def basic_name(type: Type) -> str:
 def _template(type: Type) -> str:
     if isinstance(type, Tensor):
         return f"<{type.rank}>"
-    if not isinstance(type, Parameterized | LongVector) or isinstance(type, Foreign):
+    if not isinstance(type, (Parameterized, LongVector)) or isinstance(type, Foreign):
         return ""
     keyword = "" if type.keyword == "coopmatNV" else f" {type.keyword}"
     return f"{keyword}<{', '.join(map(str, template_numbers(type)))}>"

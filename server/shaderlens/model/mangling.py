@@ -21,7 +21,7 @@ def mangled(type: Type) -> str:
         return mangled(type.base) + type.name.removeprefix(type.base.name)
     if isinstance(type, Struct):
         return "-".join(["struct", type.name, *(mangled(each.type) for each in type.members)]) + "1"
-    if isinstance(type, Cooperative | LongVector):
+    if isinstance(type, (Cooperative, LongVector)):
         numbers = "".join(f"<{each}>" for each in template_numbers(type))
         return "coopvec" * (type.keyword == "coopvecNV") + mangled(type.element) + numbers
     if isinstance(type, Tensor):

@@ -6,17 +6,21 @@ Offsets are relative to the top-level declaration that a node is in.
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
 
-from shaderlens.model.symbols import NO_PRECISION, Function, Signature, Value, Variable
+from shaderlens.model.symbols import (
+    NO_ENTRIES,
+    NO_FLAGS,
+    NO_PRECISION,
+    Function,
+    Signature,
+    Value,
+    Variable,
+)
 from shaderlens.model.types import ERROR, Type
 from shaderlens.source.text import Located
 
 
-class Node:
-    start: int
-    end: int
-
+class Node(Located):
     def children(self) -> Sequence[Node | None]:
         return ()
 
@@ -37,7 +41,7 @@ class Expression(Node):
     specialized = False
     root: Variable | None = None
     """The variable that this is, or is a part of."""
-    flags: frozenset[str] = frozenset()
+    flags = NO_FLAGS
     """Those of the root and of each member on the way from it."""
 
     def __init__(
@@ -55,11 +59,13 @@ class Expression(Node):
         if not self.specialized:
             return self.value
         if isinstance(self, Reference):
-            is_alias = self.root.initializer and "constant_id" not in self.root.qualifiers.layout
+            is_alias = (
+                self.variable.initializer and "constant_id" not in self.variable.qualifiers.layout
+            )
             return (
-                self.root.initializer.identity()
-                if self.root.initializer and is_alias
-                else self.root.key
+                self.variable.initializer.identity()
+                if self.variable.initializer and is_alias
+                else self.variable.key
             )
         details = [getattr(self, name, None) for name in ("operator", "components", "index")]
         extent = self.operands[0].type.extent if isinstance(self, Length) else None
@@ -97,7 +103,10 @@ class Literal(Expression):
 
 
 class Reference(Expression):
-    root: Variable
+    @property
+    def variable(self) -> Variable:
+        assert self.root is not None
+        return self.root
 
 
 class Operation(Expression):
@@ -178,7 +187,7 @@ class FunctionName(Expression):
 
 
 class Statement(Node):
-    attributes: Mapping[str, Any] = {}
+    attributes = NO_ENTRIES
 
     def __init__(self, at: Located) -> None:
         self.start = at.start
@@ -257,5 +266,5 @@ class Definition(Block):
     parameters: list[Variable]
     result: Variable | None = None
     """What qualifies the value that it returns."""
-    calls: Mapping[Signature, Located] = {}
+    calls: Mapping[Signature, Located] = NO_ENTRIES
     """What it calls, with the first call of each."""

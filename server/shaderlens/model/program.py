@@ -20,6 +20,7 @@ INDEXED_BY_VARIABLE = 2**32
 DEFAULT_BLOCK_MODE = "default block"
 """A variable with the name and layout of the block for loose uniforms, if not the usual one."""
 HEAPS = ("resourceheap", "samplerheap")
+BUFFER_STORAGE = ("buffer", *HEAPS)
 LOCATED_STORAGE = {
     "payload": "rayPayload",
     "callable": "callableData",
@@ -89,11 +90,7 @@ def interface_type(variable: Variable, stage: Stage | None) -> Type:
 def is_runtime_sized(array: Expression) -> bool:
     """Whether it is the last member of a buffer, whose length only the bound buffer gives."""
     root = array.root
-    if (
-        root is None
-        or root.qualifiers.storage not in ("buffer", *HEAPS)
-        or not is_unsized(array.type)
-    ):
+    if root is None or root.qualifiers.storage not in BUFFER_STORAGE or not is_unsized(array.type):
         return False
     member = array.member if isinstance(array, Field) else root
     owner = array.operands[0].type if isinstance(array, Field) else root.block and root.block.type
@@ -102,7 +99,7 @@ def is_runtime_sized(array: Expression) -> bool:
 
 def is_handle(type: Type) -> bool:
     """Whether a uniform of this type takes a binding without being a block."""
-    return isinstance(type.base, Opaque | Foreign)
+    return isinstance(type.base, (Opaque, Foreign))
 
 
 def is_loose_uniform(variable: Variable) -> bool:
@@ -123,7 +120,7 @@ def live_variables(program: Program) -> set[object]:
     items = [item for _, item in program.items if not isinstance(item, nodes.Definition)]
     items += [definition for _, definition in program.functions.values()]
     used = {
-        (node.root.block or node.root).key
+        (node.variable.block or node.variable).key
         for item in items
         for node in item.walk()
         if isinstance(node, nodes.Reference)

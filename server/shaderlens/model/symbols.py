@@ -3,16 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from copy import copy
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, Final, NamedTuple
 
-from shaderlens.model.types import Type
+from shaderlens.model.types import ERROR, Type
 from shaderlens.source.text import Located
 
 if TYPE_CHECKING:
     from shaderlens.model.nodes import Expression
 
-NO_PRECISION, LOWP, MEDIUMP, HIGHP = range(4)
+NO_PRECISION: Final = 0
+LOWP: Final = 1
+MEDIUMP: Final = 2
+HIGHP: Final = 3
+NO_FLAGS: Final[frozenset[str]] = frozenset()
+NO_ENTRIES: Final[Mapping[str, Any]] = {}
 PRECISION_NAMES = ("", "lowp", "mediump", "highp")
 
 Storage = str
@@ -44,7 +48,7 @@ class Intrinsic(NamedTuple):
     """The set of extended instructions that `id` is from, if any."""
 
 
-class Variable:
+class Variable(Located):
     """Also a parameter or a member. It never changes once it is in scope."""
 
     value: Value | None = None
@@ -53,13 +57,12 @@ class Variable:
     initializer: Expression | None = None
     block: Variable | None = None
     """The nameless block that it is a member of."""
-    placement: Mapping[str, Any] = {}
+    placement = NO_ENTRIES
     """For a member of a buffer: its block's packing and, if that was written, its offset."""
     intrinsics: tuple[Intrinsic, ...] = ()
     is_builtin = False
     semantic = ""
     """A built-in's name in SPIR-V, if it has one."""
-    start = end = 0
     _original: Variable | None = None
 
     def __init__(
@@ -68,8 +71,7 @@ class Variable:
         self.name = name
         self.type = type
         self.qualifiers = qualifiers
-        if at:
-            self.start, self.end = at.start, at.end
+        self.start, self.end = (at.start, at.end) if at else (0, 0)
 
     @property
     def key(self) -> object:
@@ -77,8 +79,11 @@ class Variable:
         return self.name if self.is_builtin else self._original or self
 
     def redeclared(self, type: Type, qualifiers: Qualifiers, at: Located | None = None) -> Variable:
-        other = copy(self)
-        Variable.__init__(other, self.name, type, qualifiers, at)
+        other = Variable(self.name, type, qualifiers, at or self)
+        other.value, other.specialized = self.value, self.specialized
+        other.initializer, other.block = self.initializer, self.block
+        other.placement, other.intrinsics = self.placement, self.intrinsics
+        other.is_builtin, other.semantic = self.is_builtin, self.semantic
         other.take_key_of(self)
         return other
 
@@ -103,20 +108,53 @@ Signature = str
 """Such as `f(int, vec2)`. As text, it matches between files."""
 
 
-class Function(NamedTuple):
-    """It compares by value, so that an edit to a body leaves the callers' results valid."""
+class Function:
+    """It never changes, and compares by value, so that an edit to a body leaves the callers'
+    results valid."""
 
-    name: str
-    types: tuple[Type, ...]
-    parameters: tuple[Parameter, ...]
-    result: Type
-    precision: int
-    builtin: Builtin | None = None
-    intrinsic: Intrinsic | None = None
+    def __init__(
+        self,
+        name: str,
+        parameters: tuple[Parameter, ...],
+        result: Type,
+        precision: int,
+        builtin: Builtin | None = None,
+        intrinsic: Intrinsic | None = None,
+    ) -> None:
+        self.name = name
+        self.parameters = parameters
+        self.types = tuple([each.type for each in parameters])
+        self.result = result
+        self.precision = precision
+        self.builtin = builtin
+        self.intrinsic = intrinsic
+        self._signature = ""
+
+    def __eq__(self, other: object) -> bool:
+        return self is other or (
+            isinstance(other, Function)
+            and self.name == other.name
+            and self._rest() == other._rest()
+        )
+
+    def __hash__(self) -> int:
+        return hash(self.signature)
+
+    def _rest(self) -> object:
+        return self.parameters, self.result, self.precision, self.builtin, self.intrinsic
+
+    def retyped(self, parameters: tuple[Parameter, ...], result: Type) -> Function:
+        return Function(self.name, parameters, result, self.precision, self.builtin, self.intrinsic)
+
+    @property
+    def has_error(self) -> bool:
+        return self.result is ERROR or ERROR in self.types
 
     @property
     def signature(self) -> Signature:
-        return f"{self.name}({', '.join([type.name for type in self.types])})"
+        if not self._signature:
+            self._signature = f"{self.name}({', '.join([type.name for type in self.types])})"
+        return self._signature
 
 
 def with_layout(variable: Variable, layout: Mapping[str, Any]) -> Variable:

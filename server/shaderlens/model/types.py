@@ -7,6 +7,8 @@ from functools import cache
 from math import prod
 from typing import TYPE_CHECKING, Literal
 
+from mypy_extensions import mypyc_attr
+
 if TYPE_CHECKING:
     from shaderlens.model.nodes import Expression
     from shaderlens.model.symbols import Variable
@@ -65,11 +67,17 @@ def kind_of(category: Category, bits: int) -> Kind:
     return next(kind for kind in KINDS if (kind.category, kind.bits) == (category, bits))
 
 
+@mypyc_attr(weakrefs=True)
 class Type:
     """Two types are the same if they compare equal."""
 
-    is_scalar = is_vector = is_matrix = False
-    takes_precision = has_opaque = has_array = has_specialized_size = False
+    is_scalar = False
+    is_vector = False
+    is_matrix = False
+    takes_precision = False
+    has_opaque = False
+    has_array = False
+    has_specialized_size = False
     has_small = False
     """It holds a kind of fewer than 32 bits."""
     length = 0
@@ -95,7 +103,7 @@ class Type:
         return any(kind.category in categories for kind in self.kinds())
 
     def kinds(self) -> set[Kind]:
-        return {leaf.kind for leaf in self.leaves if isinstance(leaf, Numeric | Cooperative)}
+        return {leaf.kind for leaf in self.leaves if isinstance(leaf, (Numeric, Cooperative))}
 
 
 VOID = Type("void")

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Container
+from collections.abc import Callable
 from itertools import takewhile
 
 from shaderlens.diagnostics.codes import Code
 from shaderlens.diagnostics.diagnostic import Problem, ProblemError
 from shaderlens.preprocess.macros import Macro
-from shaderlens.preprocess.source_map import Fragment, Segment
-from shaderlens.preprocess.tokens import IDENTIFIER, MAX_TOKEN_LENGTH, TOKEN, Token, is_identifier
+from shaderlens.preprocess.source_map import Fragment, Writer
+from shaderlens.preprocess.tokens import MAX_TOKEN_LENGTH, TOKEN, Token, is_identifier
 
 MAX_EXPANDED_TOKENS = 500_000
 MAX_ARGUMENT_DEPTH = 200
@@ -43,30 +43,21 @@ class Expander:
         self._position = 0
         self._budget = MAX_EXPANDED_TOKENS
 
-    def expand_text(self, text: str, macros: Container[str]) -> Fragment:
+    def expand_text(self, text: str, names: list[tuple[int, str]]) -> Fragment:
+        """`names` are those of macros in the text, each after its offset."""
         self._text = text
-        parts: list[str] = []
-        segments: list[Segment] = []
-        size = 0
-
-        def put(output: str, start: int, end: int, padding: str) -> None:
-            nonlocal size
-            if output:
-                segments.append(Segment(size, len(output), start, end))
-            parts.append(output + padding)
-            size += len(parts[-1])
-
-        for name in [each for each in IDENTIFIER.finditer(text) if each[0] in macros]:
-            start, copied = name.start(), self._position
+        output = Writer()
+        for start, name in names:
+            copied = self._position
             if start < copied:
                 continue
-            put(text[copied:start], copied, start, " ")
-            self._position = name.end()
-            for token in self._expand([Token(name[0], start, name.end())], depth=0):
-                put(token.text, token.start, token.end, " ")
-            put("", 0, 0, "\n" * text.count("\n", start, self._position))
-        put(text[self._position :], self._position, len(text), "")
-        return Fragment("".join(parts), segments, self.problems)
+            output.put(text[copied:start], copied, start, " ")
+            self._position = start + len(name)
+            for token in self._expand([Token(name, start, self._position)], depth=0):
+                output.put(token.text, token.start, token.end, " ")
+            output.put("", 0, 0, "\n" * text.count("\n", start, self._position))
+        output.put(text[self._position :], self._position, len(text), "")
+        return output.fragment(self.problems)
 
     def expand_tokens(self, tokens: list[Token]) -> list[Token]:
         return self._expand(tokens[::-1], depth=1)
@@ -117,7 +108,7 @@ class Expander:
 
     def _replace(self, macro: Macro, name: Token, pending: list[Token], depth: int) -> list[Token]:
         if macro.parameters is None:
-            site = name._replace(hidden=name.hidden | {macro.name})
+            site = name.hiding(macro.itself)
             return self._substitute(macro, site, {}, depth)
         resume = self._position
         collected = self._arguments(pending, depth)
@@ -130,12 +121,12 @@ class Expander:
                 if self._in_condition
                 else f"End of input in macro {macro.name}",
             )
-            return [name._replace(hidden=name.hidden | {macro.name})]
+            return [name.hiding(macro.itself)]
         arguments, close = collected
-        hidden = (name.hidden & close.hidden) | {macro.name}
+        hidden = (name.hidden & close.hidden) | macro.itself
         site = Token(name.text, min(name.start, close.start), max(name.end, close.end), hidden)
         if macro.is_variadic:
-            last, comma = len(macro.parameters) - 1, site._replace(text=",")
+            last, comma = len(macro.parameters) - 1, site.spelled(",")
             arguments[last:] = [
                 [token for each in arguments[last:] for token in (comma, *each)][1:]
             ]
@@ -144,7 +135,7 @@ class Expander:
             amount = "Too few args in Macro" if given < wanted else "Too many args in macro"
             self._report(site, "macro expansion", f"{amount} {macro.name}")
             arguments += [[]] * (wanted - given)
-        bound = dict(zip(macro.parameters, arguments, strict=False))
+        bound = dict(zip(macro.parameters, arguments))
         return self._substitute(macro, site, bound, depth)
 
     def _arguments(
@@ -169,8 +160,8 @@ class Expander:
     def _substitute(
         self, macro: Macro, site: Token, arguments: dict[str, list[Token]], depth: int
     ) -> list[Token]:
-        _, start, end, hidden = site
-        words = [token.text for token in macro.body]
+        start, end, hidden = site.start, site.end, site.hidden
+        words = macro.words
         expanded: dict[str, list[Token]] = {}
         for unused in sorted(arguments.keys() - words) if self._as_glslang else ():
             self._expand(arguments[unused][::-1], depth + 1)
@@ -213,9 +204,7 @@ class Expander:
             return left + right
         if self._as_glslang and right[0].hidden > site.hidden:
             words = [each.text for each in takewhile(lambda each: each.text.isalnum(), right)]
-            right = (
-                [right[0]._replace(text="".join(words)), *right[len(words) :]] if words else right
-            )
+            right = [right[0].spelled("".join(words)), *right[len(words) :]] if words else right
         text = left[-1].text + right[0].text
         if len(text) > MAX_TOKEN_LENGTH:
             self._report(site, "##", "combined tokens are too long")
@@ -223,7 +212,7 @@ class Expander:
         if not TOKEN.fullmatch(text):
             self._report(site, "##", "combined token is invalid")
             return left + right
-        return [*left[:-1], site._replace(text=text), *right[1:]]
+        return [*left[:-1], site.spelled(text), *right[1:]]
 
     def _defined(self, operator: Token, pending: list[Token]) -> Token:
         parenthesized = self._opens(pending, depth=1) and pending.pop()
@@ -243,4 +232,4 @@ class Expander:
 
 
 def _hide(tokens: list[Token], hidden: frozenset[str]) -> list[Token]:
-    return [Token(text, start, end, hidden | own) for text, start, end, own in tokens]
+    return [each.hiding(hidden) for each in tokens]

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 
 from shaderlens.diagnostics.codes import Code
 from shaderlens.diagnostics.diagnostic import ProblemError
+from shaderlens.incremental.pieces import Cut
 from shaderlens.preprocess.pieces import Cutter, Piece
 from shaderlens.source.files import FileProvider, path_key
 from shaderlens.source.text import Source
@@ -29,7 +30,7 @@ class Files:
         find: Finder,
         options: Options,
         cutter: Cutter,
-        pieces: dict[str, list[Piece]],
+        cuts: dict[str, Cut[Piece]],
     ) -> None:
         self.consulted: dict[str, Source | None] = {}
         """Every path that was tried, by `path_key`."""
@@ -37,12 +38,10 @@ class Files:
         self._find = find
         self._options = options
         self._cutter = cutter
-        self._pieces = pieces
+        self._cuts = cuts
 
     def pieces_of(self, source: Source) -> list[Piece]:
-        pieces = self._cutter.recut(self._pieces.get(source.path, []), source.text)
-        self._pieces[source.path] = pieces
-        return pieces
+        return self._cutter.recut(self._cuts.setdefault(source.path, Cut()), source.text)
 
     def resolve(self, directive: Piece, includer: Source) -> tuple[Source | None, int, int]:
         """The file that an `#include` names, or None for an engine's own, and the name's range."""

@@ -17,6 +17,8 @@ class Macro:
         self.is_variadic = bool(parameters and parameters[-1] == _REST)
         self.parameters = parameters
         self.body = body
+        self.words = [token.text for token in body]
+        self.itself = frozenset((name,))
         self.paste = next((token for token in body if token.text in ("#", "##")), None)
 
     def difference(self, other: Macro) -> str:
@@ -31,7 +33,7 @@ class Macro:
 
     def _spelling(self) -> tuple[list[str], list[bool]]:
         gaps = [left.end < right.start for left, right in pairwise(self.body)]
-        return [token.text for token in self.body], gaps
+        return self.words, gaps
 
 
 def object_macro(name: str, body: str) -> Macro:
@@ -47,7 +49,7 @@ def parse_definition(tokens: list[Token], may_be_variadic: bool) -> Macro:
     if close is None:
         raise _malformed(rest[0], "missing parenthesis")
     if may_be_variadic and [token.text for token in rest[max(close - 3, 0) : close]] == [*"..."]:
-        rest[close - 3 : close] = [rest[close - 3]._replace(text=_REST)]
+        rest[close - 3 : close] = [rest[close - 3].spelled(_REST)]
         close -= 2
     parameters: list[str] = []
     for index in range(1, close, 2):

@@ -101,13 +101,11 @@ class Output:
 
     def numbered(self, span: Span) -> tuple[str, int]:
         """The name, if any, and the line number that `#line` gives to a place."""
-        before = (
-            each[2:]
-            for each in reversed(self.renumberings)
-            if each[0] is span.source and each[1] <= span.start
-        )
-        name, shift = next(before, ("", 0))
-        return name.strip('"'), span.source.position(span.start)[0] + 1 + shift
+        line = span.source.position(span.start)[0] + 1
+        for source, end, name, shift in reversed(self.renumberings):
+            if source is span.source and end <= span.start:
+                return name.strip('"'), line + shift
+        return "", line
 
     def printed(self, names_next_line: bool) -> str:
         """The text, with a `#line` wherever it goes into or out of an included file."""

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import re
-from functools import cache, cached_property
+from functools import cache
 
+from shaderlens.incremental import pieces
 from shaderlens.incremental.environment import Memo
-from shaderlens.incremental.pieces import recut
+from shaderlens.incremental.pieces import Cut
 from shaderlens.preprocess.macros import Macro
 from shaderlens.preprocess.source_map import Fragment
 from shaderlens.preprocess.tokens import Token, tokenize
@@ -18,11 +19,11 @@ _BEFORE_HASH = rf"(?:[ \t\f\v\ufeff]|{_BLOCK_COMMENT})*+"
 _DIRECTIVE_NAME = re.compile(r"\s*#\s*(\w*)")
 
 
-class Piece:
+class Piece(pieces.Piece):
     """One directive, or a run of lines without any. It holds all that is cached about them."""
 
     def __init__(self, text: str, cutter: Cutter) -> None:
-        self.text = text
+        super().__init__(text)
         self.blank = "\n" * text.count("\n")
         self.open_comment = -1
         self.continuations: list[int] = []
@@ -41,10 +42,13 @@ class Piece:
         """In a branch that is not taken, there is nothing to it at all."""
         self.memo: Memo[Fragment] = []
         self.macro: Macro | None = None
+        self._arguments: list[Token] | None = None
 
-    @cached_property
+    @property
     def arguments(self) -> list[Token]:
-        return tokenize(self.clean, self.directive_end)
+        if self._arguments is None:
+            self._arguments = tokenize(self.clean, self.directive_end)
+        return self._arguments
 
     def _blank_out(self, match: re.Match[str]) -> str:
         noise = match[0]
@@ -74,8 +78,8 @@ class Cutter:
         cut = rf"\n\}};?\n|\}};?\n(?=\n)|\n(?={_BEFORE_HASH}#)"
         self._code = re.compile(rf'(?:[^\n/"\\}}]++|{noise}|\\\n|(?!{cut})[\s\S])*+(?:{cut})?')
 
-    def recut(self, old: list[Piece], text: str) -> list[Piece]:
-        return recut(old, text, self._find_end, lambda piece_text: Piece(piece_text, self))
+    def recut(self, cut: Cut[Piece], text: str) -> list[Piece]:
+        return cut.recut(text, self._find_end, lambda piece_text: Piece(piece_text, self))
 
     def _find_end(self, text: str, start: int) -> int:
         piece = self.directive.match(text, start) or self._code.match(text, start)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from shaderlens.diagnostics.diagnostic import DiagnosticError
 from shaderlens.incremental.environment import Environment, State
+from shaderlens.incremental.pieces import Cut
 from shaderlens.preprocess.includes import Files, Finder
 from shaderlens.preprocess.macros import Macro
 from shaderlens.preprocess.output import Output
@@ -30,13 +31,13 @@ class Preprocessor:
         )
         self._origin = State()
         self._dialect: Dialect | None = None
-        self._pieces: dict[str, list[Piece]] = {}
+        self._cuts: dict[str, Cut[Piece]] = {}
 
     def run(self, source: Source, dialect: Dialect, predefined: dict[str, Macro]) -> Output:
         if dialect is not self._dialect:
-            self._dialect, self._pieces = dialect, {}
+            self._dialect, self._cuts = dialect, {}
         cutter = cutter_for(features.LINE_CONTINUATION.is_in(dialect))
-        files = Files(self._provider, self._find, self._options, cutter, self._pieces)
+        files = Files(self._provider, self._find, self._options, cutter, self._cuts)
         output = Output(source)
         run = Run(
             dialect, Environment(self._origin, predefined), cutter, files, output, self._options

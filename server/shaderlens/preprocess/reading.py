@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from itertools import takewhile
+from typing import Final
 
 from shaderlens.diagnostics.codes import Code
 from shaderlens.diagnostics.diagnostic import DiagnosticError, Problem, ProblemError, Severity
@@ -16,7 +17,7 @@ from shaderlens.preprocess.output import MacroSite, Output
 from shaderlens.preprocess.pieces import Cutter, Piece
 from shaderlens.preprocess.source_map import Fragment, Inclusion
 from shaderlens.preprocess.strays import without_stray_characters
-from shaderlens.preprocess.tokens import IDENTIFIER, Token, is_identifier
+from shaderlens.preprocess.tokens import Token, is_identifier, only_words
 from shaderlens.source.files import MAX_CHARACTERS
 from shaderlens.source.text import Excerpt, Span
 from shaderlens.target import features
@@ -27,7 +28,7 @@ from shaderlens.target.options import Options
 MAX_INCLUDE_DEPTH = 64
 MAX_INCLUSIONS = 10_000
 
-_POSITIONAL_MACROS = frozenset(("__LINE__", "__FILE__"))
+_POSITIONAL_MACROS: Final = frozenset(("__LINE__", "__FILE__"))
 
 
 class Run:
@@ -187,10 +188,17 @@ class Reading:
         return fragment
 
     def _expand_with(self, expander: Expander, piece: Piece) -> Fragment:
-        names = set(IDENTIFIER.findall(piece.clean))
+        spaced = f" {only_words(piece.clean)} "
+        names: list[tuple[int, str]] = []
+        offset = 0
+        for word in spaced.split():
+            if not word[0].isdigit() and (self._macros.get(word) or word in _POSITIONAL_MACROS):
+                offset = spaced.index(f" {word} ", offset)
+                names.append((offset, word))
+                offset += len(word)
         fragment = Fragment(piece.clean, [], [])
-        if macros := self._macros.among(names) | (names & _POSITIONAL_MACROS):
-            fragment = expander.expand_text(piece.clean, macros)
+        if names:
+            fragment = expander.expand_text(piece.clean, names)
             self._require_room(len(fragment.text))
         return without_stray_characters(fragment, self._run.is_like_c)
 
@@ -310,7 +318,7 @@ class Reading:
         return "error" if self._run.dialect.is_es else "warning"
 
     def _include(self, piece: Piece) -> None:
-        run, (includer, includes) = self._run, self._inclusion
+        run, includer, includes = self._run, self._inclusion.source, self._inclusion.includes
         self._use(features.INCLUDE, piece.hash, piece.directive_end)
         was_partial, self._output.is_partial = self._output.is_partial, True
         source, start, end = run.files.resolve(piece, includer)

@@ -5,38 +5,39 @@ from __future__ import annotations
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from operator import itemgetter
-from typing import NamedTuple
 
 from shaderlens.diagnostics.diagnostic import Diagnostic, Problem
 from shaderlens.source.text import Source, Span
 
 
-class Segment(NamedTuple):
+class Segment:
     """A run of output that was copied from the source, or one token that a macro made."""
 
-    output: int
-    length: int
-    start: int
-    end: int
+    def __init__(self, output: int, length: int, start: int, end: int) -> None:
+        self.output = output
+        self.length = length
+        self.start = start
+        self.end = end
 
 
-class Fragment(NamedTuple):
+class Fragment:
     """The output of one piece. Its offsets are relative to that piece."""
 
-    text: str
-    segments: list[Segment]
-    """Empty if every character is where it was."""
-    problems: list[Problem]
+    def __init__(self, text: str, segments: list[Segment], problems: list[Problem]) -> None:
+        self.text = text
+        self.segments = segments
+        """Empty if every character is where it was."""
+        self.problems = problems
 
     def origin(self, offset: int) -> tuple[int, int]:
         """The source range of one character of output."""
         if not self.segments:
             return offset, offset + 1
-        index = max(bisect_right(self.segments, offset, key=itemgetter(0)) - 1, 0)
-        output, length, start, end = self.segments[index]
-        if length != end - start:
-            return start, end
-        start += min(offset - output, length - 1)
+        index = max(bisect_right(self.segments, offset, key=lambda each: each.output) - 1, 0)
+        segment = self.segments[index]
+        if segment.length != segment.end - segment.start:
+            return segment.start, segment.end
+        start = segment.start + min(offset - segment.output, segment.length - 1)
         return start, start + 1
 
     def image(self, offset: int) -> int | None:
@@ -50,11 +51,29 @@ class Fragment(NamedTuple):
         return narrowest.output + min(offset - narrowest.start, narrowest.length - 1)
 
 
-class Inclusion(NamedTuple):
+class Writer:
+    def __init__(self) -> None:
+        self._parts: list[str] = []
+        self._segments: list[Segment] = []
+        self._size = 0
+
+    def put(self, text: str, start: int, end: int, padding: str) -> None:
+        if text:
+            self._segments.append(Segment(self._size, len(text), start, end))
+        self._parts.append(text)
+        self._parts.append(padding)
+        self._size += len(text) + len(padding)
+
+    def fragment(self, problems: list[Problem]) -> Fragment:
+        return Fragment("".join(self._parts), self._segments, problems)
+
+
+class Inclusion:
     """One reading of a file."""
 
-    source: Source
-    includes: tuple[Span, ...]
+    def __init__(self, source: Source, includes: tuple[Span, ...]) -> None:
+        self.source = source
+        self.includes = includes
 
     def order_of(self, offset: int) -> tuple[int, ...]:
         return *(each.start for each in self.includes), offset

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from typing import Final
 
 from shaderlens.diagnostics.codes import Code
 from shaderlens.diagnostics.diagnostic import Problem
@@ -14,12 +15,16 @@ _STRAY_REASONS = {
     "'": "character literals not supported",
     "#": "preprocessor directive cannot be preceded by another token",
 }
-_STRAY = re.compile(r'"(?:[^"\\\n]|\\.)*"|([^\w\s!%&()*+,\-./:;<=>?\[\]^{|}~]+)', re.ASCII)
-_STRAY_IN_C = re.compile(r"'(?:[^'\\\n]|\\.)+'|(?<=1\.)#INF|" + _STRAY.pattern, re.ASCII)
+_ALLOWED = r"\w\s!%&()*+,\-./:;<=>?\[\]^{|}~"
+_PLAIN: Final = re.sub(f"[^{_ALLOWED}]".encode(), b"", bytes(range(128)))
+_STRAY = rf'"(?:[^"\\\n]|\\.)*"|([^{_ALLOWED}]+)'
+_STRAY_IN_C = r"'(?:[^'\\\n]|\\.)+'|(?<=1\.)#INF|" + _STRAY
 
 
 def without_stray_characters(fragment: Fragment, is_like_c: bool) -> Fragment:
     """Reports and blanks the characters that are no part of the language."""
+    if not fragment.text.encode(errors="backslashreplace").translate(None, _PLAIN):
+        return fragment
 
     def blank(match: re.Match[str]) -> str:
         stray = match[1]
@@ -42,4 +47,5 @@ def without_stray_characters(fragment: Fragment, is_like_c: bool) -> Fragment:
         )
         return " " * len(stray)
 
-    return fragment._replace(text=(_STRAY_IN_C if is_like_c else _STRAY).sub(blank, fragment.text))
+    text = re.sub(_STRAY_IN_C if is_like_c else _STRAY, blank, fragment.text, flags=re.ASCII)
+    return Fragment(text, fragment.segments, fragment.problems)

@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 import re
-from typing import NamedTuple
+from typing import Final
 
+from shaderlens.source.text import Located
+
+MAX_TOKEN_LENGTH: Final = 1024
 IDENTIFIER = re.compile(r"\b[A-Za-z_]\w*", re.ASCII)
 TOKEN = re.compile(
     r"""[A-Za-z_]\w* | 0[xX]\w* | 1\.\#INF | (?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?\w*
@@ -12,15 +15,28 @@ TOKEN = re.compile(
     | \#\# | <<=? | >>=? | \+\+ | -- | && | \|\| | \^\^ | [-+*/%&|^=!<>]= | \S""",
     re.ASCII | re.VERBOSE,
 )
+_WORD_OR_SPACE: Final = re.sub(rb"\W", b" ", bytes(range(256)))
+_NONE: Final[frozenset[str]] = frozenset()
 
 
-class Token(NamedTuple):
-    text: str
-    start: int
-    end: int
-    """Where it was written or, if it comes from a macro's body, where that macro was invoked."""
-    hidden: frozenset[str] = frozenset()
-    """The macros that it came out of, which it cannot invoke again."""
+class Token(Located):
+    """Its range is where it was written or, if it comes from a macro's body, where that macro was
+    invoked. It never changes."""
+
+    def __init__(self, text: str, start: int, end: int, hidden: frozenset[str] = _NONE) -> None:
+        self.text = text
+        self.start = start
+        self.end = end
+        self.hidden = hidden
+        """The macros that it came out of, which it cannot invoke again."""
+
+    def spelled(self, text: str) -> Token:
+        return Token(text, self.start, self.end, self.hidden)
+
+    def hiding(self, macros: frozenset[str]) -> Token:
+        return Token(
+            self.text, self.start, self.end, self.hidden | macros if self.hidden else macros
+        )
 
 
 def tokenize(text: str, start: int = 0) -> list[Token]:
@@ -31,4 +47,6 @@ def is_identifier(text: str) -> bool:
     return text.isascii() and text.isidentifier()
 
 
-MAX_TOKEN_LENGTH = 1024
+def only_words(text: str) -> str:
+    """With a space for all else. Splitting that is several times quicker than any pattern."""
+    return text.encode("ascii", "replace").translate(_WORD_OR_SPACE).decode()

@@ -26,7 +26,7 @@ def merged(*layers: FileSettings) -> FileSettings:
     """Later ones win, but lists and tables are added to."""
     result: FileSettings = {}
     for key, value in (item for layer in layers for item in layer.items()):
-        is_added = key in result and isinstance(value, list | dict) and key != "compile_on_save"
+        is_added = key in result and isinstance(value, (list, dict)) and key != "compile_on_save"
         result[key] = (
             (result[key] + value if isinstance(value, list) else result[key] | value)
             if is_added

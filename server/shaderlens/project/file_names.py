@@ -66,7 +66,7 @@ def stage_by_extension(path: str) -> Stage | None:
     """From `x.frag`, `x.frag.glsl` or `x.frag.hlsl`."""
     suffix = suffix_of(path)
     return stage_named(
-        suffix_of(path[: -len(suffix) - 1]) if suffix in (*_GLSL, *_HLSL) else suffix
+        suffix_of(path[: -len(suffix) - 1]) if (suffix in _GLSL or suffix in _HLSL) else suffix
     )
 
 

@@ -37,6 +37,6 @@ def _suppressions(source: Source) -> list[tuple[int | None, list[str]]]:
     found = []
     for each in _SUPPRESSION.finditer(source.text):
         line, column = source.position(each.start())
-        is_alone = source.lines[line][:column].strip() in ("//", "/*")
+        is_alone = source.line(line)[:column].strip() in ("//", "/*")
         found.append((None if each[1] else line + is_alone, re.findall(r"[\w-]+", each[2] or "")))
     return found

@@ -24,7 +24,6 @@ from shaderlens.source.text import Excerpt, Source
 from shaderlens.target.options import TARGETS, Options
 from shaderlens.target.stage import Stage
 
-_DIRECTIVE = re.compile(r"#(?<!//#)(?<!//[ \t]#).*")
 _MAIN = re.compile(r"main(?<=\smain)\s*\(")
 _HLSL_SIGNS = re.compile(
     r":\s*(?:SV_\w+|register\s*\()|\b[ct]buffer\s+\w|\[\s*(?:numthreads|shader)\s*\(|\[\[vk::|\b(?:RW)?(?:Texture[123]D|StructuredBuffer)\s*<",
@@ -102,8 +101,7 @@ def plans_for(source: Source, settings: FileSettings, language_hint: str = "") -
 def _plans(
     source: Source, settings: FileSettings, options: Options, name: str, hint: str
 ) -> Iterator[Plan]:
-    text = source.text
-    directives = "\n".join(_DIRECTIVE.findall(text))
+    text, directives = source.text, source.directives
     has_version = "version" in directives and version_line(text) is not None
     language = _language(source, settings, has_version, hint)
     options = options._replace(language=language.value)

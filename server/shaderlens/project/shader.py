@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import os
 from collections.abc import Generator, Iterator, Sequence
-from functools import cached_property
 from typing import NamedTuple
 
 from shaderlens.analysis.analyzer import Analyzer
 from shaderlens.analysis.lints import precision_lints
 from shaderlens.analysis.pairs import pair_problems
 from shaderlens.analysis.result import Analysis
+from shaderlens.analysis.steps import finished
 from shaderlens.check.context import INCOMPLETE
 from shaderlens.diagnostics.diagnostic import Diagnostic, has_errors
 from shaderlens.diagnostics.faults import fault_problem
@@ -65,19 +65,26 @@ class Result:
         self.settings = settings
         self._faults = faults
         self._mismatches = mismatches
+        self._diagnostics: list[Diagnostic] | None = None
 
-    @cached_property
+    @property
     def diagnostics(self) -> list[Diagnostic]:
-        found: dict[object, tuple[Diagnostic, list[str]]] = {}
-        for view in self.views:
-            paired = [each for analysis, each in self._mismatches if analysis is view.analysis]
-            for each in _own_diagnostics(view, paired):
-                found.setdefault(identity(each), (each, []))[1].append(view.variant)
-        count = len({view.variant for view in self.views})
-        labelled = [
-            _in_variants(each, list(dict.fromkeys(names)), count) for each, names in found.values()
-        ]
-        return [*self._faults, *at_their_levels(labelled, self.settings.get("lints", {}))]
+        if self._diagnostics is None:
+            found: dict[object, tuple[Diagnostic, list[str]]] = {}
+            for view in self.views:
+                paired = [each for analysis, each in self._mismatches if analysis is view.analysis]
+                for each in _own_diagnostics(view, paired):
+                    found.setdefault(identity(each), (each, []))[1].append(view.variant)
+            count = len({view.variant for view in self.views})
+            labelled = [
+                _in_variants(each, list(dict.fromkeys(names)), count)
+                for each, names in found.values()
+            ]
+            self._diagnostics = [
+                *self._faults,
+                *at_their_levels(labelled, self.settings.get("lints", {})),
+            ]
+        return self._diagnostics
 
     def views_at(self, offset: int) -> list[View]:
         """Those in which the text there is read come first."""
@@ -128,7 +135,7 @@ class Shader:
         self._used: set[Analyzer] = set()
 
     def analyze(self, source: Source, variant: str | None = None) -> Result:
-        return next(filter(None, self.steps(source, variant)))
+        return finished(self.steps(source, variant))
 
     def steps(self, source: Source, variant: str | None = None) -> Iterator[Result | None]:
         """Yields None after each piece of work. With no `variant`, all are analysed; with an

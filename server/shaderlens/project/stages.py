@@ -75,8 +75,10 @@ def by_pragma(directives: str) -> Stage | None:
 
 def by_builtins(text: str) -> tuple[Stage, str] | None:
     code = without_comments(text)
-    found = ((stage, re.search(rf"\b(?:{signs})\b", code)) for stage, signs in _SIGNS.items())
-    return next(((stage, each[0]) for stage, each in found if each), None)
+    for stage, signs in _SIGNS.items():
+        if found := re.search(rf"\b(?:{signs})\b", code):
+            return stage, found[0]
+    return None
 
 
 def allows(stage: Stage, sign: Stage) -> bool:

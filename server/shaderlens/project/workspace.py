@@ -6,7 +6,6 @@ import os
 import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from functools import cached_property
 from itertools import islice
 
 from shaderlens.project.file_names import is_header_name, is_shader, may_be_shader
@@ -63,7 +62,7 @@ _Rules = list[tuple[str, Callable[[str], bool | None]]]
 def _rules_in(folder: str) -> _Rules:
     source = from_disk(os.path.join(folder, ".gitignore"))
     with suppress(ValueError):  # Git passes over a malformed pattern too.
-        return [(os.path.join(folder, ""), matcher(source.lines))] if source else []
+        return [(os.path.join(folder, ""), matcher(source.lines()))] if source else []
     return []
 
 
@@ -103,13 +102,15 @@ class Workspace:
         self._includes: dict[str, set[str]] = {}
         self._noticed: dict[str, None] = {}
         self._changed: set[str] = set()
+        self._paths: list[str] | None = None
+        self._known_by_name: dict[str, list[str]] | None = None
+        self._known_by_included: dict[str, list[str]] | None = None
 
     def forget(self, key: str | None = None) -> None:
         """With a key, only that file's text has changed."""
         if key is None:
             self._includes.clear()
-            for name in ("paths", "_by_name", "_by_included"):
-                vars(self).pop(name, None)
+            self._paths = self._known_by_name = self._known_by_included = None
         elif key in self._includes:
             self._changed.add(key)
 
@@ -117,20 +118,24 @@ class Workspace:
         """Of a file that is open, and may not be on the disk."""
         if path.startswith(os.path.join(self.root, "")):
             self._noticed[path] = None
-            if "paths" in vars(self) and path not in self.paths:
+            if self._paths is not None and path not in self._paths:
                 self.forget()
 
-    @cached_property
+    @property
     def paths(self) -> list[str]:
-        found = files_in(self.root) if os.path.isdir(self.root) else ()
-        return list(dict.fromkeys([*found, *filter(self._read, self._noticed)]))
+        if self._paths is None:
+            found = files_in(self.root) if os.path.isdir(self.root) else ()
+            self._paths = list(dict.fromkeys([*found, *filter(self._read, self._noticed)]))
+        return self._paths
 
-    @cached_property
+    @property
     def _by_name(self) -> dict[str, list[str]]:
-        found: dict[str, list[str]] = {}
-        for path in self.paths:
-            found.setdefault(os.path.basename(path).lower(), []).append(path)
-        return found
+        if self._known_by_name is None:
+            found: dict[str, list[str]] = {}
+            for path in self.paths:
+                found.setdefault(os.path.basename(path).lower(), []).append(path)
+            self._known_by_name = found
+        return self._known_by_name
 
     def find(self, name: str, includer: str) -> str | None:
         """The one file whose path ends in the name or, of several, the one that is nearest."""
@@ -154,7 +159,7 @@ class Workspace:
         while self._changed:
             path = self._changed.pop()
             if self._includes.pop(path, None) != self._included_names(path):
-                vars(self).pop("_by_included", None)
+                self._known_by_included = None
         key = path_key(header)
         return [
             each
@@ -162,14 +167,16 @@ class Workspace:
             if path_key(each) != key
         ]
 
-    @cached_property
+    @property
     def _by_included(self) -> dict[str, list[str]]:
-        found: dict[str, list[str]] = {}
-        for path in self.paths:
-            if is_shader(path) or may_be_shader(path) or is_header_name(path):
-                for name in self._included_names(path_key(path)):
-                    found.setdefault(name, []).append(path)
-        return found
+        if self._known_by_included is None:
+            found: dict[str, list[str]] = {}
+            for path in self.paths:
+                if is_shader(path) or may_be_shader(path) or is_header_name(path):
+                    for name in self._included_names(path_key(path)):
+                        found.setdefault(name, []).append(path)
+            self._known_by_included = found
+        return self._known_by_included
 
     def _included_names(self, key: str) -> set[str]:
         if key not in self._includes:

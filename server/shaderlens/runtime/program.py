@@ -5,7 +5,6 @@ from __future__ import annotations
 import struct
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from copy import copy
 from functools import partial
 from math import prod
 from typing import Any
@@ -41,8 +40,7 @@ _CENTRES = np.array([[0.5, 1.5, 0.5, 1.5], [0.5, 0.5, 1.5, 1.5]], np.float32)
 
 def module_of(analysis: Analysis) -> Module:
     """For Vulkan, whichever rules it was checked under, so that loose uniforms are in a block."""
-    unit = copy(analysis)
-    unit.options = analysis.options._replace(target=TARGETS["vulkan1.2"])
+    unit = analysis.for_target(TARGETS["vulkan1.2"])
     modules, diagnostics = compile_modules([unit], Settings())
     if not modules:
         raise RunError.of(diagnostics)

@@ -57,7 +57,7 @@ def as_text(found: Preview) -> list[str]:
     worst = [each for each in found.lines[:_LINES_SHOWN] if each.error >= 5e-5 or each.overflows]
     rows = (
         f"{each.error:8.4f}  {each.source.path}:{each.line + 1}: "
-        + each.source.lines[each.line].strip()[:100]
+        + each.source.line(each.line).strip()[:100]
         + "  (overflows)" * each.overflows
         for each in worst
     )
@@ -74,7 +74,7 @@ def as_html(found: Preview, source: Source, suggestion: Suggestion | None) -> st
         error = f"{own.error:.4f}" + " overflows" * own.overflows if own else ""
         place = f'data-path="{html.escape(os.path.abspath(source.path))}" data-line="{number + 1}"'
         link = f'<a href="#L{number + 1}" {place}>{html.escape(label)}</a>'
-        cells = (f"<td>{each}</td>" for each in (link, error, html.escape(source.lines[number])))
+        cells = (f"<td>{each}</td>" for each in (link, error, html.escape(source.line(number))))
         anchor = f' id="L{number + 1}"' * label.isdigit()
         return f'<tr class="heat{round(4 * heat)}"{anchor}>{"".join(cells)}</tr>'
 
@@ -92,7 +92,7 @@ def as_html(found: Preview, source: Source, suggestion: Suggestion | None) -> st
             for each in worst
         ),
         source="\n".join(
-            row(source, number, str(number + 1)) for number in range(len(source.lines))
+            row(source, number, str(number + 1)) for number in range(len(source.lines()))
         ),
         patch=f"<h2>Suggested patch</h2><pre>{html.escape(suggestion.patch)}</pre>"
         if suggestion and suggestion.patch

@@ -6,6 +6,8 @@ import operator
 from collections.abc import Iterable, Sequence
 from itertools import takewhile
 
+_BLOCKS = (8192, 1024, 128, 16, 4, 1)
+
 
 def common_start(one: Iterable[object], other: Iterable[object]) -> int:
     return sum(takewhile(bool, map(operator.eq, one, other)))
@@ -15,3 +17,19 @@ def common_ends(old: Sequence[object], new: Sequence[object]) -> tuple[int, int]
     """How many are alike at the start and, of the rest, at the end."""
     start = common_start(old, new)
     return start, common_start(reversed(old[start:]), reversed(new[start:]))
+
+
+def common_text(old: str, new: str) -> tuple[int, int]:
+    """As `common_ends`, comparing blocks of characters."""
+    most = min(len(old), len(new))
+    start = end = 0
+    for step in _BLOCKS:
+        while start + step <= most and old[start : start + step] == new[start : start + step]:
+            start += step
+    for step in _BLOCKS:
+        while (
+            start + end + step <= most
+            and old[-end - step : len(old) - end] == new[-end - step : len(new) - end]
+        ):
+            end += step
+    return start, end

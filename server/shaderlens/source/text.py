@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from collections.abc import Iterable
-from functools import cached_property
-from itertools import accumulate
-from typing import NamedTuple, Protocol
+from typing import Final, NamedTuple
+
+_LANDMARK_SPACING: Final = 2048
 
 
 class Source:
@@ -15,31 +15,77 @@ class Source:
     def __init__(self, path: str, text: str) -> None:
         self.path = path
         self.text = text
+        self._file = text
+        """What lines are counted in."""
+        self._directives: str | None = None
+        self._starts: list[int] = []
+        self._numbers: list[int] = []
+        """Of some lines. The rest are counted from those, so that an edit has little to update."""
 
-    @cached_property
+    @property
+    def directives(self) -> str:
+        """Each `#` with the rest of its line, unless `//` stands right before it."""
+        if self._directives is None:
+            text, found = self.text, []
+            start = text.find("#")
+            while start >= 0:
+                end = text.find("\n", start) + 1 or len(text)
+                if not text.endswith(("//", "// ", "//\t"), 0, start):
+                    found.append(text[start:end])
+                start = text.find("#", end)
+            self._directives = "".join(found)
+        return self._directives
+
     def lines(self) -> list[str]:
-        return self.text.split("\n")
+        return self._file.split("\n")
 
-    @cached_property
-    def _characters_before_line(self) -> list[int]:
-        # Line feeds are left out, so that no Python code runs for each line.
-        return list(accumulate(map(len, self.lines), initial=0))
+    def line(self, number: int) -> str:
+        """Empty past the end."""
+        start = self.line_start(number)
+        end = self._file.find("\n", start)
+        return self._file[start:] if end < 0 else self._file[start:end]
 
-    def line_start(self, line: int) -> int:
-        return self._characters_before_line[line] + line
+    def line_start(self, number: int) -> int:
+        """Past the last line is the end of the text."""
+        self._place_landmarks()
+        index = bisect_right(self._numbers, number) - 1
+        start = self._starts[index]
+        for _ in range(number - self._numbers[index]):
+            start = self._file.find("\n", start) + 1
+            if not start:
+                return len(self._file)
+        return start
 
     def position(self, offset: int) -> tuple[int, int]:
-        line = bisect_right(range(len(self.lines)), offset, key=self.line_start) - 1
-        return line, offset - self.line_start(line)
+        self._place_landmarks()
+        start = self._file.rfind("\n", 0, offset) + 1
+        index = bisect_right(self._starts, start) - 1
+        line = self._numbers[index] + self._file.count("\n", self._starts[index], start)
+        return line, offset - start
 
     def edited(self, start: int, end: int, text: str) -> Source:
-        """It splits only the lines that change."""
-        result = Source(self.path, self.text[:start] + text + self.text[end:])
-        (first, before), (last, after) = self.position(start), self.position(end)
-        changed = self.lines[first][:before] + text + self.lines[last][after:]
-        result.lines = self.lines.copy()
-        result.lines[first : last + 1] = changed.split("\n")
+        result = Source(self.path, "".join([self.text[:start], text, self.text[end:]]))
+        if len(text) < _LANDMARK_SPACING:
+            before, after = bisect_right(self._starts, start), bisect_right(self._starts, end)
+            characters = len(text) - (end - start)
+            lines = text.count("\n") - self.text.count("\n", start, end)
+            result._starts = self._starts[:before] + [
+                each + characters for each in self._starts[after:]
+            ]
+            result._numbers = self._numbers[:before] + [
+                each + lines for each in self._numbers[after:]
+            ]
         return result
+
+    def _place_landmarks(self) -> None:
+        if self._starts:
+            return
+        start = number = 0
+        while start or not self._starts:
+            self._starts.append(start)
+            self._numbers.append(number)
+            previous, start = start, self._file.find("\n", start + _LANDMARK_SPACING) + 1
+            number += self._file.count("\n", previous, start)
 
     def blanked(self, ranges: Iterable[tuple[int, int]]) -> Source:
         """With spaces in these ranges."""
@@ -56,11 +102,7 @@ class Excerpt(Source):
 
     def __init__(self, whole: Source, text: str) -> None:
         super().__init__(whole.path, text)
-        self._whole = whole
-
-    @cached_property
-    def lines(self) -> list[str]:
-        return self._whole.lines
+        self._file = whole._file
 
 
 class Span(NamedTuple):
@@ -69,14 +111,17 @@ class Span(NamedTuple):
     end: int
 
 
-class Located(Protocol):
+class Located:
     """Anything that has a range in the text being examined."""
 
-    @property
-    def start(self) -> int: ...
+    start: int
+    end: int
 
-    @property
-    def end(self) -> int: ...
+
+class Stretch(Located):
+    def __init__(self, start: int, end: int) -> None:
+        self.start = start
+        self.end = end
 
 
 def blank(text: str) -> str:

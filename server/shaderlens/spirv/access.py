@@ -25,7 +25,7 @@ def copy(b: Builder, node: nodes.Copy) -> Id:
 
 def reference(b: Builder, node: nodes.Reference) -> Id:
     if node.specialized:
-        return specialization(b, node.root)
+        return specialization(b, node.variable)
     return load(b, target_of(b, node), node.precision)
 
 

@@ -13,7 +13,7 @@ from shaderlens.model.symbols import Signature
 from shaderlens.model.types import Numeric, Pointer, Type, holds_data, kind_of
 from shaderlens.source.text import Located, Span
 from shaderlens.spirv.decorations import relax
-from shaderlens.spirv.module import Enum, Id, Instruction, Module, Operand
+from shaderlens.spirv.module import NO_ID, Enum, Id, Instruction, Module, Operand
 from shaderlens.spirv.place import Held, Place
 from shaderlens.spirv.settings import Settings
 from shaderlens.spirv.types import PLAIN, Form, Types
@@ -183,7 +183,7 @@ class Builder:
     def local(self, type: Type, name: str = "", precision: int = 0) -> Place:
         held = Held({}) if type.has_opaque else None
         if not holds_data(type):
-            return Place(Id(0), "Function", type, held=held)
+            return Place(NO_ID, "Function", type, held=held)
         module, pointer = self.module, self.types.pointer("Function", type)
         result = relax(module, module.new_id(), precision)
         self.variables.append(

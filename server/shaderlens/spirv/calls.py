@@ -17,7 +17,7 @@ from shaderlens.spirv import (
 )
 from shaderlens.spirv.builder import Builder
 from shaderlens.spirv.conversions import converted_to
-from shaderlens.spirv.module import Id
+from shaderlens.spirv.module import NO_ID, Id
 from shaderlens.spirv.operators import componentwise
 from shaderlens.spirv.places import place_of, pointer, store, swizzled
 from shaderlens.spirv.refusal import UnsupportedError
@@ -77,7 +77,7 @@ def _select(b: Builder, node: Call, _: list[str]) -> Id:
 
 def _split(b: Builder, node: Call, words: list[str]) -> Id:
     """The instruction gives a pair: the result and the `out` arguments, last first."""
-    arguments = list(zip(node.operands, node.function.parameters, strict=True))
+    arguments = list(zip(node.operands, node.function.parameters))
     inputs = [b.value(each) for each, parameter in arguments if "in" in parameter.qualifiers.flags]
     outputs = [
         (place_of(b, each), each.type, parameter.type)
@@ -89,7 +89,7 @@ def _split(b: Builder, node: Call, words: list[str]) -> Id:
         halves[1] = halves[0].of_kind(INT)
     pair_type = b.module.shared("OpTypeStruct", None, *map(b.types.of, halves))
     pair = b.instruction(words[0], pair_type, *inputs)
-    for index, (place, wanted, _) in zip((1, 0), outputs, strict=False):
+    for index, (place, wanted, _) in zip((1, 0), outputs):
         store(
             b, place, converted_to(b, b.extract(pair, halves[index], index), halves[index], wanted)
         )
@@ -131,7 +131,7 @@ def _end(b: Builder, node: Call, words: list[str]) -> Id:
         if each.qualifiers.storage == "taskPayloadSharedEXT"
     ]
     b.terminate(words[0], *(b.value(each) for each in node.operands), *payload)
-    return Id(0)
+    return NO_ID
 
 
 def _ballot(b: Builder, node: Call, _: list[str]) -> Id:

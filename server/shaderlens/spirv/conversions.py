@@ -33,7 +33,7 @@ _INSTRUCTIONS = {
 
 
 def converted(b: Builder, value: Id, source: Type, kind: Kind, precision: int = 0) -> Id:
-    assert isinstance(source, Numeric | Cooperative)
+    assert isinstance(source, (Numeric, Cooperative))
     target = source.of_kind(kind)
     if source == target:
         return value
@@ -155,7 +155,7 @@ def _non_numeric(b: Builder, node: nodes.Construct, values: list[Id]) -> Id:
     type, first = node.type, node.operands[0].type
     if isinstance(type, Cooperative) and isinstance(first, Cooperative):
         return converted_to(b, values[0], first, type)
-    if isinstance(type, Array | Struct) and type.has_opaque:
+    if isinstance(type, (Array, Struct)) and type.has_opaque:
         pairs = list(zip(values, node.operands, strict=True))
         data = [value for value, each in pairs if holds_data(each.type)]
         result = b.compose(type, data) if holds_data(type) else b.module.new_id()
@@ -163,7 +163,7 @@ def _non_numeric(b: Builder, node: nodes.Construct, values: list[Id]) -> Id:
             one for value, each in pairs if each.type.has_opaque for one in resources_of(b, value)
         ]
         return result
-    if isinstance(type, Array | Struct | Cooperative):
+    if isinstance(type, (Array, Struct, Cooperative)):
         return b.compose(type, values, node.operation)
     if not isinstance(type, Opaque) or type.family == "scene":
         return cast_pointer(b, values[0], first, type)
@@ -182,8 +182,8 @@ def _pieces(
 
 
 def converted_to(b: Builder, value: Id, source: Type, target: Type) -> Id:
-    if not isinstance(source, Numeric | Cooperative) or not isinstance(
-        target, Numeric | Cooperative
+    if not isinstance(source, (Numeric, Cooperative)) or not isinstance(
+        target, (Numeric, Cooperative)
     ):
         return value
     if not _changes_use(source, target):

@@ -24,7 +24,7 @@ from shaderlens.model.types import (
 from shaderlens.spirv.builder import Builder, Instance
 from shaderlens.spirv.conversions import converted_to
 from shaderlens.spirv.decorations import relax
-from shaderlens.spirv.module import Enum, Id, Instruction
+from shaderlens.spirv.module import NO_ID, Enum, Id, Instruction
 from shaderlens.spirv.place import Held, Place
 from shaderlens.spirv.places import load, store, target_of
 from shaderlens.spirv.resources import (
@@ -37,7 +37,7 @@ from shaderlens.spirv.resources import (
 from shaderlens.spirv.statements import leave
 from shaderlens.spirv.types import BY_POINTER
 
-_PASSED = Id(0)
+_PASSED = NO_ID
 _CONTROLS = {"inline": "Inline", "noinline": "DontInline"}
 
 
@@ -192,7 +192,7 @@ def _parameters(
     for variable in variables:
         if not is_query(variable.type):
             b.locals[variable.key] = _data_parameter(b, variable, declare)
-    for variable, patterns in zip(variables, resources, strict=False):
+    for variable, patterns in zip(variables, resources):
         places = [each and bound(each) for each in patterns]
         is_whole = is_query(variable.type) or (
             len(places) == 1 and places[0] and isinstance(places[0].type, Array)

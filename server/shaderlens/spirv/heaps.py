@@ -57,7 +57,7 @@ def place_in_heap(b: Builder, node: Expression) -> Place | None:
     byte = numeric(UINT8)
     b.types.require_arithmetic(byte)
     address = _chain(b, b.types.of(Array(byte, 0), Form(Rules("scalar"))), heap, offset)
-    if isinstance(node.type, Opaque | BufferType):
+    if isinstance(node.type, (Opaque, BufferType)):
         return _descriptor(
             b, address, node, node.type.block if isinstance(node.type, BufferType) else member
         )
@@ -71,7 +71,7 @@ def place_in_heap(b: Builder, node: Expression) -> Place | None:
 
 
 def _is_structure_of_heap(node: Expression) -> bool:
-    is_heap = isinstance(node, nodes.Reference) and not node.root.block
+    is_heap = isinstance(node, nodes.Reference) and not node.variable.block
     return is_heap or (node.type.has_opaque and not isinstance(node.type, BufferType))
 
 
@@ -174,7 +174,7 @@ def _extent(b: Builder, type: Type, member: Variable) -> _Extent:
         alignment, stride = _extent(b, type.element, member)
         count = b.value(type.extent) if type.extent else b.types.uint(type.length)
         return _Extent(alignment, b.op("OpIMul", UINT_TYPE, stride, count))
-    if isinstance(type, Opaque | BufferType):
+    if isinstance(type, (Opaque, BufferType)):
         given = member.qualifiers.layout.get("descriptor_size")
         size = b.types.uint(given) if given else _size_of(b, _descriptor_type(b, type, member))
         return _Extent(size, size)

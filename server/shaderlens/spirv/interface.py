@@ -21,7 +21,7 @@ from shaderlens.spirv.assignment import assigned, without_own_binding
 from shaderlens.spirv.builder import Builder
 from shaderlens.spirv.decorations import decorate
 from shaderlens.spirv.modes import captures_outputs
-from shaderlens.spirv.module import Id
+from shaderlens.spirv.module import NO_ID, Id
 from shaderlens.spirv.pipeline import default_block
 from shaderlens.spirv.place import Held, Place
 from shaderlens.spirv.places import member_place
@@ -86,7 +86,7 @@ def declare_globals(b: Builder) -> None:
     for block, group in gathered:
         b.places.update({each.key: member_place(b, b.places[block.key], each) for each in group})
     for variable, parts in splits.items():
-        data = b.places.get(variable.key) or Place(Id(0), "UniformConstant", variable.type)
+        data = b.places.get(variable.key) or Place(NO_ID, "UniformConstant", variable.type)
         table = {path: b.places[each.key] for path, each in parts.items()}
         b.places[variable.key] = data._replace(held=Held(table, is_uniform=True))
     b.places.update(

@@ -9,7 +9,7 @@ from shaderlens.model.symbols import Intrinsic, Variable
 from shaderlens.model.types import VOID, Struct
 from shaderlens.spirv.builder import Builder
 from shaderlens.spirv.literals import literal_operand, request
-from shaderlens.spirv.module import Enum, Id, Instruction, Operand, raw_word
+from shaderlens.spirv.module import NO_ID, Enum, Id, Instruction, Operand, raw_word
 from shaderlens.spirv.places import place_of, pointer
 from shaderlens.spirv.types import BY_POINTER, form_of
 
@@ -38,7 +38,7 @@ def instruction(b: Builder, node: Call, intrinsic: Intrinsic) -> Id:
     if node.type is not VOID:
         return b.op(name, node.type, *operands)
     b.do(name, *operands)
-    return Id(0)
+    return NO_ID
 
 
 def storage_class(b: Builder, variable: Variable) -> str:
@@ -56,7 +56,7 @@ def decorate_as_written(b: Builder, target: Id, variable: Variable) -> None:
             _decorate(b, (struct, index), member)
 
 
-def _decorate(b: Builder, target: tuple[int, ...], variable: Variable) -> None:
+def _decorate(b: Builder, target: tuple[Id | int, ...], variable: Variable) -> None:
     for intrinsic in variable.intrinsics:
         if "decorate" in intrinsic.keyword:
             name = _DECORATING.get(intrinsic.keyword, "OpDecorate")

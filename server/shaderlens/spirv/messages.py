@@ -9,7 +9,7 @@ from shaderlens.model.nodes import Call, Expression
 from shaderlens.model.symbols import Qualifiers, Variable
 from shaderlens.model.types import INT8, VOID, Array, Struct, numeric
 from shaderlens.spirv.builder import Builder
-from shaderlens.spirv.module import MAX_WORDS, Id
+from shaderlens.spirv.module import MAX_WORDS, NO_ID, Id
 from shaderlens.spirv.refusal import UnsupportedError
 from shaderlens.spirv.types import PLAIN, Form
 
@@ -45,4 +45,4 @@ def abort(b: Builder, node: Call, _: list[str]) -> Id:
     constant = b.module.shared("OpConstantDataKHR", b.types.of(text), *words)
     value = b.compose(message, [constant, *map(b.value, values)])
     b.terminate("OpAbortKHR", b.types.of(message, _PACKED), value)
-    return Id(0)
+    return NO_ID

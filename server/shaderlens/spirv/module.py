@@ -17,8 +17,21 @@ if TYPE_CHECKING:
 MAX_WORDS = 0xFFFF
 
 
-class Id(int):
-    pass
+class Id:
+    """There is one object for each number in a module."""
+
+    def __init__(self, number: int) -> None:
+        self.number = number
+
+    def __bool__(self) -> bool:
+        return self.number != 0
+
+    def __repr__(self) -> str:
+        return str(self.number)
+
+
+NO_ID = Id(0)
+"""Stands for the value of what has none, such as a call of a void function."""
 
 
 class Enum(NamedTuple):
@@ -39,8 +52,8 @@ def raw_word(number: int) -> Number:
     return Number((number % 2**32).to_bytes(4, "little"), f"!{number % 2**32}")
 
 
-Operand = int | str | Enum | Number
-"""A plain `int` is a literal word, and an `Id` is an id."""
+Operand = Id | int | str | Enum | Number
+"""An `int` is a literal word."""
 
 
 class Instruction(NamedTuple):

@@ -53,7 +53,7 @@ Typed = tuple[Id, Type]
 
 
 def instruction_for(symbol: str, type: Type) -> str:
-    assert isinstance(type, Numeric | Cooperative)
+    assert isinstance(type, (Numeric, Cooperative))
     return "Op" + INSTRUCTIONS[symbol].split()[_CATEGORIES.index(type.kind.category)]
 
 
@@ -115,7 +115,7 @@ def _compare(b: Builder, node: Expression, symbol: str, type: Type, left: Id, ri
             if type.is_scalar
             else b.op("OpAll" if symbol == "==" else "OpAny", BOOL_TYPE, each)
         )
-    if type.has_specialized_size or isinstance(type, Pointer | Cooperative):
+    if type.has_specialized_size or isinstance(type, (Pointer, Cooperative)):
         raise UnsupportedError(f"a comparison of {type}")
     b.types.require_arithmetic(type)
     results = [
@@ -201,5 +201,7 @@ def _choose(b: Builder, node: Expression, condition: Id, *outcomes: Callable[[],
 def _is_harmless(node: Expression) -> bool:
     """Evaluating it when it is not needed changes nothing and costs next to nothing."""
     return node.value is not None or (
-        isinstance(node, nodes.Reference) and not node.root.block and "volatile" not in node.flags
+        isinstance(node, nodes.Reference)
+        and not node.variable.block
+        and "volatile" not in node.flags
     )

@@ -69,7 +69,7 @@ def target_of(b: Builder, node: Expression) -> Place:
     if node.root and is_in_heap(node.root) and (place := heaps.place_in_heap(b, node)):
         return place
     if isinstance(node, nodes.Reference):
-        return variable_place(b, node.root)
+        return variable_place(b, node.variable)
     whole = place_of(b, node.operands[0])
     if isinstance(node, nodes.Field):
         return member_place(b, whole, node.member)

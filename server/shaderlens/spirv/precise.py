@@ -23,7 +23,7 @@ def precise_operations(program: Program) -> set[Node]:
             for node in source.walk():
                 found.add(node)
                 if isinstance(node, nodes.Reference):
-                    pending.append(node.root.key)
+                    pending.append(node.variable.key)
                 elif isinstance(node, nodes.Call):
                     pending.append(node.function.signature)
     return found
@@ -42,7 +42,7 @@ def _sources(program: Program) -> dict[object, list[Expression]]:
         for node in item.walk():
             if isinstance(node, nodes.Declare) and node.initializer:
                 sources[node.variable.key].append(node.initializer)
-            elif isinstance(node, nodes.Assign | nodes.Increment) and node.operands[0].root:
+            elif isinstance(node, (nodes.Assign, nodes.Increment)) and node.operands[0].root:
                 sources[node.operands[0].root.key].append(node)
             elif isinstance(node, nodes.Jump) and node.value and isinstance(item, nodes.Definition):
                 sources[item.function.signature].append(node.value)

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from shaderlens.model.types import UINT_TYPE, Struct, Type
 from shaderlens.spirv.builder import Builder, Instance
-from shaderlens.spirv.module import Id
+from shaderlens.spirv.module import NO_ID, Id
 from shaderlens.spirv.place import Held, Place
 from shaderlens.spirv.refusal import UnsupportedError
 from shaderlens.spirv.splitting import is_resource
@@ -103,7 +103,7 @@ def give_back(b: Builder, position: int | None, resources: list[Place | None]) -
         if key not in instance.indices:
             instance.indices[key] = b.global_variable("Private", UINT_TYPE).base
         b.do("OpStore", instance.indices[key], b.op("OpBitcast", UINT_TYPE, index))
-        return Id(0)
+        return NO_ID
 
     patterns = _with_indices(position, resources, leave)
     if instance.results.setdefault(position, patterns) != patterns:

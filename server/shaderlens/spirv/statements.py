@@ -59,7 +59,7 @@ def branch(b: Builder, node: nodes.If) -> None:
     labels = [b.module.new_id() for _ in range(len(node.branches) + 1)]
     merge = labels[-1]
     b.select(condition, labels[0], labels[1], merge, _control(node, _SELECTION_CONTROLS))
-    for label, statement in zip(labels, node.branches, strict=False):
+    for label, statement in zip(labels, node.branches):
         b.start(label)
         b.emit(statement)
         b.end("OpBranch", merge)

@@ -7,7 +7,7 @@ from shaderlens.model.types import Type
 from shaderlens.spirv.builder import Builder
 from shaderlens.spirv.grammar import entry
 from shaderlens.spirv.memory_model import scope
-from shaderlens.spirv.module import Id, Operand
+from shaderlens.spirv.module import NO_ID, Id, Operand
 from shaderlens.spirv.nonuniform import mark_nonuniform
 from shaderlens.spirv.places import member_place, place_of, pointer
 from shaderlens.spirv.refusal import UnsupportedError
@@ -110,7 +110,7 @@ def scoped_barrier(b: Builder, node: Call, words: list[str]) -> Id:
     given = node.arguments
     scopes = (_scope_of(b, given[each]) for each in ("execution", "scope") if each in given)
     b.do(words[0], *scopes, _given_semantics(b, given, ""))
-    return Id(0)
+    return NO_ID
 
 
 def barrier(b: Builder, node: Call, words: list[str]) -> Id:
@@ -120,16 +120,16 @@ def barrier(b: Builder, node: Call, words: list[str]) -> Id:
             ("Workgroup", ["Output"]) if b.types.has_vulkan_model else ("Invocation", [])
         )
     b.do("OpControlBarrier", scope(b, execution), scope(b, reach), semantics(b, memories))
-    return Id(0)
+    return NO_ID
 
 
 def fence(b: Builder, _: Call, words: list[str]) -> Id:
     reach = "QueueFamily" if words[0] == "Device" and b.types.has_vulkan_model else words[0]
     b.do("OpMemoryBarrier", scope(b, reach), semantics(b, words[1:]))
-    return Id(0)
+    return NO_ID
 
 
 def split_barrier(b: Builder, _: Call, words: list[str]) -> Id:
     order = sum(entry("MemorySemantics", each).number for each in ("WorkgroupMemory", words[1]))
     b.do(words[0], scope(b, "Workgroup"), scope(b, "Workgroup"), b.types.uint(order))
-    return Id(0)
+    return NO_ID

@@ -12,7 +12,7 @@ from shaderlens.spirv.builder import Builder
 from shaderlens.spirv.conversions import converted_to, repeated
 from shaderlens.spirv.literals import literal_operand
 from shaderlens.spirv.memory_model import memory_operands, scope
-from shaderlens.spirv.module import Enum, Id, Operand
+from shaderlens.spirv.module import NO_ID, Enum, Id, Operand
 from shaderlens.spirv.place import Place
 from shaderlens.spirv.places import element_place, invert_y, load, place_of, pointer, store
 from shaderlens.target.stage import Stage
@@ -25,7 +25,7 @@ def instruction(
         invert_y(b, Stage.GEOMETRY)
     if (type or node.type) is VOID:
         b.do(name, *operands)
-        return Id(0)
+        return NO_ID
     return b.instruction(
         name, type or node.type, *operands, precision=node.operation or node.precision
     )

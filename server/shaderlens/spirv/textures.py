@@ -9,7 +9,7 @@ from shaderlens.spirv.builder import Builder
 from shaderlens.spirv.conversions import converted, converted_to
 from shaderlens.spirv.grammar import entry
 from shaderlens.spirv.memory_model import coherence
-from shaderlens.spirv.module import Enum, Id, Operand
+from shaderlens.spirv.module import NO_ID, Enum, Id, Operand
 from shaderlens.spirv.places import load, place_of, store, swizzled, variable_place
 from shaderlens.spirv.refusal import UnsupportedError
 from shaderlens.spirv.templates import templated
@@ -185,7 +185,7 @@ def write(b: Builder, node: Call, _: list[str]) -> Id:
     access = _Access(b, node)
     access.require_format("StorageImageWriteWithoutFormat")
     b.do("OpImageWrite", access.handle(), access.ids["P"], access.ids["data"], *access.operands())
-    return Id(0)
+    return NO_ID
 
 
 def fragment(b: Builder, node: Call, words: list[str]) -> Id:
@@ -213,7 +213,7 @@ def marking(b: Builder, node: Call, words: list[str]) -> Id:
     elements = [each for each in b.code[start:] if each.name == "OpAccessChain"]
     for parameter, argument in node.arguments.items():
         sources = argument.operands if isinstance(argument, nodes.Construct) else [argument] * 2
-        for source, decoration in zip(sources, decorations, strict=False):
+        for source, decoration in zip(sources, decorations):
             if parameter in ("weights", "target", "reference") and source.root:
                 base = variable_place(b, source.root).base
                 for target in (

@@ -15,6 +15,7 @@ from shaderlens.model.types import (
     BOOL,
     ERROR,
     INT_TYPE,
+    KINDS,
     MAX_VALUE_SIZE,
     UINT,
     UINT_TYPE,
@@ -136,7 +137,7 @@ class Types:
         return bool(self._pointers)
 
     def require_arithmetic(self, type: Type) -> None:
-        for kind in type.kinds() if type.has_small else ():
+        for kind in sorted(type.kinds(), key=KINDS.index) if type.has_small else ():
             if kind.bits < 32 and not kind.encoding:
                 self._module.require(_arithmetic_capability(kind))
 

@@ -19,9 +19,15 @@ def to_binary(module: Module) -> bytes:
     words = [_MAGIC, major << 16 | minor << 8, _UNREGISTERED_GENERATOR, module.bound, 0]
     for name, type, result, operands, _ in module.instructions():
         start = len(words)
-        words += [0, *filter(None, (type, result))]
+        words.append(0)
+        if type:
+            words.append(type.number)
+        if result:
+            words.append(result.number)
         for operand in operands:
-            if isinstance(operand, int):
+            if isinstance(operand, Id):
+                words.append(operand.number)
+            elif isinstance(operand, int):
                 words.append(operand & 0xFFFFFFFF)
             else:
                 words += words_of(operand)
@@ -72,7 +78,7 @@ def instruction_text(instruction: Instruction, names: dict[Operand, str]) -> str
         count = (
             1
             + len(ids)
-            + sum(1 if isinstance(each, int) else len(words_of(each)) for each in operands)
+            + sum(1 if isinstance(each, (Id, int)) else len(words_of(each)) for each in operands)
         )
         return " ".join([f"OpUnknown({name}, {count})", *map(spell, (*ids, *operands))])
     words = [name, *(spell(each) for each in (type, *operands) if each is not None)]

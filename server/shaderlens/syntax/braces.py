@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from shaderlens.syntax.edits import Repair, syntax_error
 
-NOT_CODE = re.compile(r'(?<!\.)#.*|"(?:[^"\\\n]|\\.)*+"|\'.\'')
+# A pattern is searched for several times faster if each alternative starts with one character.
+NOT_CODE = re.compile(r'#(?<!\.#).*|"(?:[^"\\\n]|\\.)*+"|\'.\'')
 _LINE = re.compile(r"^([ \t]*+)(\S(?:.*\S)?)", re.MULTILINE)
 _MAX_REPAIRS = 8
 

@@ -13,7 +13,7 @@ from shaderlens.syntax.braces import NOT_CODE, balance
 from shaderlens.syntax.edits import Repair
 from shaderlens.syntax.grammar import Cutting
 
-_LANDMARK = re.compile("[;{}]|" + NOT_CODE.pattern)
+_LANDMARK = re.compile(r";|\{|\}|" + NOT_CODE.pattern)
 _VISIBLE = re.compile(r"\S")
 
 Chunk = tuple[str, tuple[Repair, ...]]

@@ -8,8 +8,8 @@ from typing import Any
 from tree_sitter import Node
 
 from shaderlens.syntax import _glsl, nodes
-from shaderlens.syntax.grammar import Grammar
-from shaderlens.syntax.reader import Reader
+from shaderlens.syntax.grammar import Cutting, Grammar
+from shaderlens.syntax.reader import ALIKE, Reader
 
 _BEFORE_FUNCTION = re.compile(
     r"""[;}][ \t]*+\n (?= \s*+ (?: (?!(?:if|for|while|switch)\b) \w++ \s*+ (?:\[\w*+\]\s*+)*+ ){2,}
@@ -18,7 +18,7 @@ _BEFORE_FUNCTION = re.compile(
 )
 
 
-class _Cutting:
+class _Cutting(Cutting):
     def section_end(self, text: str, start: int) -> int:
         cut = _BEFORE_FUNCTION.search(text, start)
         return cut.end() if cut else len(text)
@@ -27,11 +27,14 @@ class _Cutting:
         return body is None or section[start:body].rstrip("{ \t\n").endswith((")", "]]"))
 
 
-class _Reader(Reader):
-    attributes = Reader._parts
-    qualified_expression = Reader.call_expression
-    bare_type = Reader.variable_declaration
+_ALIKE = ALIKE | {
+    "attributes": "_parts",
+    "qualified_expression": "call_expression",
+    "bare_type": "variable_declaration",
+}
 
+
+class _Reader(Reader):
     def template(self, node: Node) -> nodes.Template:
         return nodes.Template(self._at(node), self._token(node.children[0]), self._parts(node))
 
@@ -104,4 +107,4 @@ class _Reader(Reader):
         return nodes.TypeName(self._at(node), base, sizes)
 
 
-GRAMMAR = Grammar(_glsl.language(), _Reader, _Cutting())
+GRAMMAR = Grammar(_glsl.language(), _Reader, _ALIKE, _Cutting())

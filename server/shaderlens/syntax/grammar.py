@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from typing import Any, Protocol
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping
+from typing import Any
 
 from tree_sitter import Language, LogType, Node, Parser
 
@@ -13,22 +14,29 @@ from shaderlens.syntax.reader import Reader
 _BYTES_READ = 64
 
 
-class Cutting(Protocol):
+class Cutting(ABC):
+    @abstractmethod
     def section_end(self, text: str, start: int) -> int:
         """Where the next top-level function after `start` begins."""
 
+    @abstractmethod
     def is_complete(self, section: str, start: int, end: int, body: int | None) -> bool:
         """Whether the `;`, or the `}` that closes the `{` at `body`, ends a declaration."""
 
 
 class Grammar:
-    def __init__(self, capsule: object, reader: type[Reader], cutting: Cutting) -> None:
+    def __init__(
+        self, capsule: object, reader: type[Reader], alike: Mapping[str, str], cutting: Cutting
+    ) -> None:
         self.cutting = cutting
         self._language = language = Language(capsule)
         self._parser = Parser(language)
         self._reader = reader
-        kinds = map(language.node_kind_for_id, range(language.node_kind_count))
-        self._rules: list[Any] = [getattr(reader, kind or "", None) for kind in kinds]
+        kinds = [language.node_kind_for_id(each) or "" for each in range(language.node_kind_count)]
+        self._rules: list[Any] = [
+            getattr(reader, kind, None) or getattr(reader, alike.get(kind, ""), None)
+            for kind in kinds
+        ]
 
     def tree(self, text: str) -> Node:
         """Offsets in the tree are offsets in the text, because each character is one byte."""

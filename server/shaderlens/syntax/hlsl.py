@@ -10,8 +10,8 @@ from tree_sitter import Node
 
 from shaderlens.syntax import _hlsl, nodes
 from shaderlens.syntax import hlsl_nodes as hlsl
-from shaderlens.syntax.grammar import Grammar
-from shaderlens.syntax.reader import Reader
+from shaderlens.syntax.grammar import Cutting, Grammar
+from shaderlens.syntax.reader import ALIKE, Reader
 
 _BEFORE_FUNCTION = re.compile(
     r"""[;}][ \t]*+\n (?= \s*+ (?: \[ [^;{}\]]*+ \]++ \s*+ )*+
@@ -32,7 +32,7 @@ _REGISTER = re.compile(r"\bregister\s*+\([^()]*+\)(?=\s*+\{?$)")
 _ANNOTATION_END = re.compile(r";\s*+>")
 
 
-class _Cutting:
+class _Cutting(Cutting):
     def section_end(self, text: str, start: int) -> int:
         """A method, or a function in a namespace, stays with what it is in."""
         depth, scanned, head, holds_functions = 0, start, start, False
@@ -57,9 +57,15 @@ class _Cutting:
         )
 
 
-class _Reader(Reader):
-    bases = enumerators = Reader._parts
+_ALIKE = ALIKE | {
+    **dict.fromkeys(("bases", "enumerators"), "_parts"),
+    **dict.fromkeys(("technique", "annotations", "state", "state_block"), "_ignored"),
+    **dict.fromkeys(("enum", "namespace", "buffer_declaration"), "struct"),
+    "function_declaration": "parenthesized_expression",
+}
 
+
+class _Reader(Reader):
     def _by_rule(self, node: Node) -> defaultdict[str, list[Any]]:
         parts: defaultdict[str, list[Any]] = defaultdict(list)
         for child in node.named_children:
@@ -77,8 +83,6 @@ class _Reader(Reader):
 
     def _ignored(self, node: Node) -> nodes.Empty:
         return nodes.Empty(self._at(node))
-
-    technique = annotations = state = state_block = _ignored
 
     # Names and expressions
 
@@ -159,8 +163,6 @@ class _Reader(Reader):
         record.is_scoped = len(tokens) > 1
         return record
 
-    enum = namespace = buffer_declaration = struct
-
     def enumerator(self, node: Node) -> hlsl.Declarator:
         name, *value = self._parts(node)
         return hlsl.Declarator(self._at(node), name, [], value[0] if value else None)
@@ -169,8 +171,6 @@ class _Reader(Reader):
 
     def variable_declaration(self, node: Node) -> Any:
         return hlsl.Variables(self._at(node), *self._typed(node))
-
-    parameter = condition_declaration = variable_declaration
 
     def type_declaration(self, node: Node) -> hlsl.Variables:
         return hlsl.Variables(self._at(node), hlsl.TypeName(self._at(node), *self._parts(node)), [])
@@ -202,8 +202,6 @@ class _Reader(Reader):
         function.is_const = len(function.bindings) < len(rest)
         return function
 
-    function_declaration = Reader.parenthesized_expression
-
     def function_definition(self, node: Node) -> Any:
         function, function.body = self._parts(node)
         function.end = function.body.end
@@ -229,4 +227,4 @@ def _attribute(node: nodes.Node) -> hlsl.Attribute:
     return hlsl.Attribute((name.start, name.end), text, arguments)
 
 
-GRAMMAR = Grammar(_hlsl.language(), _Reader, _Cutting())
+GRAMMAR = Grammar(_hlsl.language(), _Reader, _ALIKE, _Cutting())

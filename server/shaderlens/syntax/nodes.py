@@ -6,12 +6,13 @@ takes to check.
 
 from __future__ import annotations
 
+from shaderlens.source.text import Located
+
 Range = tuple[int, int]
 
 
-class Node:
-    start: int
-    end: int
+class Node(Located):
+    pass
 
 
 class Word(Node):

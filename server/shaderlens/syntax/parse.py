@@ -11,6 +11,7 @@ from tree_sitter import Node
 from shaderlens.diagnostics.codes import Code
 from shaderlens.diagnostics.diagnostic import Problem, ProblemError
 from shaderlens.syntax import nodes
+from shaderlens.syntax.braces import NOT_CODE
 from shaderlens.syntax.chunks import Chunk
 from shaderlens.syntax.edits import Repair, syntax_error
 from shaderlens.syntax.grammar import Grammar
@@ -19,8 +20,6 @@ from shaderlens.syntax.repair import find_repair, phrase_around
 MAX_REPAIRS = 20
 _LONGEST_SHOWN = 60
 _MAX_REPAIRED_CHARACTERS = 400_000
-
-_DIRECTIVE = re.compile(r'"(?:[^"\\\n]|\\.)*+"|(?<!\.)(#.*)')
 
 
 class Parsed:
@@ -58,12 +57,12 @@ def parse(grammar: Grammar, chunk: Chunk, masked: str, may_repair: Callable[[], 
 
 def _lift_directives(original: str, text: str, parsed: Parsed) -> str:
     def lift(match: re.Match[str]) -> str:
-        if match[1] is None:
+        if match[0][0] != "#":
             return match[0]
         parsed.directives.append(nodes.Word(match.span(), original[match.start() : match.end()]))
         return " " * len(match[0])
 
-    return _DIRECTIVE.sub(lift, text)
+    return NOT_CODE.sub(lift, text)
 
 
 class _Repaired:

@@ -14,6 +14,16 @@ from shaderlens.syntax import nodes
 MAX_DEPTH = 6000
 
 
+ALIKE = {
+    **dict.fromkeys(("source_file", "qualifiers", "members", "parameters"), "_parts"),
+    **dict.fromkeys(("parameter", "condition_declaration"), "variable_declaration"),
+    "qualifier": "identifier",
+    "expression_statement": "parenthesized_expression",
+    "return_statement": "jump_statement",
+}
+"""The method for each rule that has none of its own name."""
+
+
 class Reader:
     """Each public method reads the grammar rule of its name.
 
@@ -47,15 +57,11 @@ class Reader:
         parts = self._parts(node)
         return (parts[0], parts[1:]) if isinstance(parts[0], list) else ([], parts)
 
-    source_file = qualifiers = members = parameters = _parts
-
     # Expressions
 
     def identifier(self, node: Node) -> nodes.Word:
         start, end = at = self._at(node)
         return nodes.Word(at, self._text[start:end])
-
-    qualifier = identifier
 
     def _token(self, node: Node) -> nodes.Word:
         return nodes.Word(self._at(node), node.type)
@@ -72,8 +78,6 @@ class Reader:
 
     def parenthesized_expression(self, node: Node) -> Any:
         return self.read(node.named_children[0])
-
-    expression_statement = parenthesized_expression
 
     def call_expression(self, node: Node) -> nodes.Call:
         callee, *arguments = self._parts(node)
@@ -131,8 +135,6 @@ class Reader:
         value = self._parts(node)
         return make(self._at(node), self._token(node.children[0]), value[0] if value else None)
 
-    return_statement = jump_statement
-
     def case_label(self, node: Node) -> nodes.Jump:
         return self.jump_statement(node, nodes.Label)
 
@@ -156,8 +158,6 @@ class Reader:
     def variable_declaration(self, node: Node) -> nodes.Variables:
         qualifiers, (type_name, *declarators) = self._qualified(node)
         return nodes.Variables(self._at(node), qualifiers, type_name, declarators)
-
-    parameter = condition_declaration = variable_declaration
 
     def array_size(self, node: Node) -> nodes.ArraySize:
         return nodes.ArraySize(self._at(node), next(iter(self._parts(node)), None))

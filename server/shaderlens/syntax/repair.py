@@ -29,12 +29,9 @@ def find_repair(grammar: Grammar, text: str, tree: Node) -> Repair | None:
     """Gives a repair for the first error, if any helps."""
     skeleton, suspect = _without_sound_statements(text, tree), _near_first_error(text, tree)
     # Finding the exact failure is slow, and while typing it is most often at the end of a line.
-    unclosed = (
-        line
-        for line in (_UNFINISHED_LINE.finditer(text) if text.count("(") > text.count(")") else ())
-        if _closers(list(_TOKEN.finditer(text, text.rfind("\n", 0, line.start()) + 1, line.end())))
-    )
-    for line in chain(islice(_UNFINISHED_LINE.finditer(skeleton, suspect), 2), islice(unclosed, 1)):
+    for line in chain(
+        islice(_UNFINISHED_LINE.finditer(skeleton, suspect), 2), _first_unclosed_line(text)
+    ):
         for repair in _Failure(text, line.end(1)).completions():
             if grammar.takes(repair.applied_to(_up_to(skeleton, line.end()))):
                 return repair
@@ -61,6 +58,13 @@ def find_repair(grammar: Grammar, text: str, tree: Node) -> Repair | None:
         if reach > best_reach or (best is None and reach == best_reach < len(text)):
             best, best_reach = repair, reach
     return best
+
+
+def _first_unclosed_line(text: str) -> Iterator[re.Match[str]]:
+    for line in _UNFINISHED_LINE.finditer(text) if text.count("(") > text.count(")") else ():
+        if _closers(list(_TOKEN.finditer(text, text.rfind("\n", 0, line.start()) + 1, line.end()))):
+            yield line
+            return
 
 
 def _up_to(skeleton: str, offset: int) -> str:

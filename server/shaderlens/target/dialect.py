@@ -36,6 +36,8 @@ class Dialect:
         keeps_legacy = 100 <= version <= 140 or profile == "compatibility"
         self.has_legacy = keeps_legacy and not self.is_es and "source" in target.apis
         self.obeys_precision = self.language != "GLSL" or is_vulkan
+        self.gates: dict[str, bool] = {}
+        """Whether each that has been tried is open."""
 
     def lacks_spirv(self, version: tuple[int, int]) -> bool:
         return "source" not in self.target.apis and self.target.spirv_version < version

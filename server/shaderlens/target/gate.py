@@ -14,7 +14,7 @@ Versions, `legacy` and extensions are alternatives. With none of them, every ver
 
 from __future__ import annotations
 
-from functools import cache, lru_cache
+from functools import cache
 from typing import Literal
 
 from shaderlens.target.dialect import Dialect
@@ -94,6 +94,7 @@ def _versions(word: str) -> range:
 gate = cache(Gate)
 
 
-@lru_cache(maxsize=4096)
 def is_open(words: str, dialect: Dialect) -> bool:
-    return gate(words).allows(dialect)
+    if words not in dialect.gates:
+        dialect.gates[words] = gate(words).allows(dialect)
+    return dialect.gates[words]

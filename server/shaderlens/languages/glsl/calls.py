@@ -79,8 +79,9 @@ def call(ctx: Context, node: syntax.Call) -> Expression:
         return ctx.reject(Code.MISUSED_NAME, node.callee, "(", reason, arguments)
     function = _resolve(ctx, name, arguments)
     if function and function.builtin and name.text.startswith("createTensor"):
-        function = function._replace(
-            result=templates.instantiate(ctx, node, function.result.name, None, arguments)
+        function = function.retyped(
+            function.parameters,
+            templates.instantiate(ctx, node, function.result.name, None, arguments),
         )
     return calls.call(ctx, node, function, arguments) if function else Invalid(node, arguments)
 
@@ -88,7 +89,7 @@ def call(ctx: Context, node: syntax.Call) -> Expression:
 def cast(ctx: Context, node: syntax.Cast) -> Expression:
     assert isinstance(node.callee, syntax.Word)
     type, operand = names.find_type(ctx, node.callee), ctx.operand(node.arguments[0])
-    if isinstance(type, Numeric | Pointer):
+    if isinstance(type, (Numeric, Pointer)):
         return construct(ctx, node, type, [operand])
     reason = "type cast has to be either scalar, vector, matrix or buffer reference"
     return ctx.reject(Code.CONSTRUCTOR, node.callee, "", reason, (operand,))
@@ -164,12 +165,11 @@ def _instantiated(function: Function, types: Sequence[Type]) -> Function:
     if len(declared) != len(types):
         return function
     result = function.result
-    for position, (parameter, given) in enumerate(zip(declared, types, strict=True)):
+    for position, (parameter, given) in enumerate(zip(declared, types)):
         if isinstance(parameter.type, Wildcard) and parameter.type.accepts(given):
             declared[position] = parameter._replace(type=given)
             result = given if parameter.type is function.result else result
-    types = tuple(each.type for each in declared)
-    return function._replace(types=types, parameters=tuple(declared), result=result)
+    return function.retyped(tuple(declared), result)
 
 
 def _is_broken(function: Function) -> bool:

@@ -76,7 +76,7 @@ def construct(
             result = Construct(node, type, arguments, node.callee)
             result.precision = arguments[0].precision
             return result
-    elif isinstance(type, Array | Struct) and not type.has_opaque:
+    elif isinstance(type, (Array, Struct)) and not type.has_opaque:
         return _array_or_struct(ctx, node, type, arguments)
     else:
         reason = "cannot construct with these arguments"

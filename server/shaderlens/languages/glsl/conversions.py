@@ -79,7 +79,7 @@ def best_overloads(
 
 def mismatch(ctx: Context, function: Function, types: Sequence[Type]) -> int | None:
     """The position of the first argument that does not fit."""
-    for position, (parameter, given) in enumerate(zip(function.parameters, types, strict=False)):
+    for position, (parameter, given) in enumerate(zip(function.parameters, types)):
         is_atomic = function.builtin and parameter.name == "mem"
         if not _fits(ctx, parameter, given) or (is_atomic and given is not parameter.type):
             return position

@@ -41,11 +41,9 @@ def declare_function(ctx: Context, node: syntax.Function) -> nodes.Node:
     is_void = len(node.parameters) == 1 and _is_bare_void(node.parameters[0])
     variables = [] if is_void else [_parameter(ctx, each) for each in node.parameters]
     parameters = tuple(Parameter(each.name, each.type, each.qualifiers) for each in variables)
-    function = Function(
-        node.name.text, tuple(each.type for each in variables), parameters, result, precision
-    )
+    function = Function(node.name.text, parameters, result, precision)
     for intrinsic in written.intrinsics:
-        function = function._replace(intrinsic=intrinsic)
+        function = Function(function.name, parameters, result, precision, None, intrinsic)
         if node.body or intrinsic.keyword != "spirv_instruction":
             ctx.error(
                 Code.QUALIFIER,

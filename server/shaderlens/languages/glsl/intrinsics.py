@@ -75,7 +75,7 @@ def _operand(ctx: Context, keyword: str, node: syntax.Node) -> Expression | Type
     operand = ctx.operand(node)
     if keyword.endswith("_id") or keyword == "spirv_type":
         is_fit = bool(operand.value) or (
-            isinstance(operand, nodes.Reference) and operand.root.qualifiers.storage != "local"
+            isinstance(operand, nodes.Reference) and operand.variable.qualifiers.storage != "local"
         )
     else:
         is_fit = bool(operand.fixed_value) and operand.type.is_scalar

@@ -39,7 +39,7 @@ def check_limitations(ctx: Context, definition: nodes.Definition) -> None:
         elif isinstance(node, nodes.Index) and _index_ability(ctx, node.operands[0]) in lacking:
             position = node.operands[1]
             reads = (
-                each for each in position.walk() if isinstance(each, nodes.Reference | nodes.Call)
+                each for each in position.walk() if isinstance(each, (nodes.Reference, nodes.Call))
             )
             if not all(
                 each.value
@@ -68,11 +68,11 @@ def _counter(loop: nodes.Loop) -> Variable | None:
             return False
         return node.operands[0].root is counter and all(each.value for each in node.operands[1:])
 
-    steps = isinstance(loop.step, nodes.Assign | nodes.Increment) and uses(
+    steps = isinstance(loop.step, (nodes.Assign, nodes.Increment)) and uses(
         loop.step, ("+", "-", "++", "--")
     )
     is_written = any(
-        isinstance(each, nodes.Assign | nodes.Increment) and each.operands[0].root is counter
+        isinstance(each, (nodes.Assign, nodes.Increment)) and each.operands[0].root is counter
         for each in loop.body.walk()
     )
     is_sound = (

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import cached_property
 
 from shaderlens.builtins.variables import limit
 from shaderlens.check.context import MODE, body_key
@@ -47,7 +46,7 @@ _EXCLUSIVE = {
 class GlslLinker(Linker):
     links_files = True
 
-    @cached_property
+    @property
     def entry(self) -> Signature:
         """With no function of the given name, `main` is compiled under it."""
         wanted = f"{self._options.entry}()"
@@ -221,7 +220,7 @@ class GlslLinker(Linker):
             for base, checked in self._parts
             for item in checked.items
             for node in item.walk()
-            if isinstance(node, Reference) and node.root.name == name
+            if isinstance(node, Reference) and node.variable.name == name
         )
         base, use = next(uses, (0, None))
         return (

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from shaderlens.builtins.variables import limit
 from shaderlens.check.context import Context
@@ -22,7 +22,7 @@ _MAX_LOCATIONS = 4096
 
 class _Claim(NamedTuple):
     components: range
-    sharing: object
+    sharing: Any
     """Variables in one location must agree on this."""
 
 

@@ -10,6 +10,7 @@ from shaderlens.check.context import DIALECT
 from shaderlens.incremental.environment import Environment
 from shaderlens.languages.glsl import features, templates
 from shaderlens.languages.glsl.qualifiers import KINDS
+from shaderlens.preprocess.tokens import only_words
 from shaderlens.target.dialect import Dialect
 
 _NAME_IN_PARENTHESES = re.compile(
@@ -20,9 +21,8 @@ _NAME_IN_PARENTHESES = re.compile(
 def masked(env: Environment, text: str) -> str:
     """Hides the grammar's keywords that are only names here, and marks the casts."""
     dialect: Dialect = env.get(DIALECT)
-    for word in _plain_words(dialect):
-        if word in text:
-            text = re.sub(rf"\b{word}\b", "_" * len(word), text)
+    for word in _plain_words(dialect).intersection(only_words(text).split()):
+        text = re.sub(rf"\b{word}\b", "_" * len(word), text)
     return _mark_casts(text, dialect) if features.CAST.is_in(dialect) else text
 
 

@@ -23,7 +23,7 @@ _ES_DEFAULTS = {
 def resolve_precision(ctx: Context, written: Written, type: Type, at: Located) -> int:
     base = type.base
     if not base.takes_precision:
-        is_number = isinstance(base, Numeric | Cooperative) and base.kind is not BOOL
+        is_number = isinstance(base, (Numeric, Cooperative)) and base.kind is not BOOL
         if (
             written.precision
             and not is_number

@@ -8,7 +8,13 @@ from typing import Any
 from shaderlens.check.context import DIALECT, REQUESTED, Part
 from shaderlens.languages.glsl import state
 from shaderlens.model import nodes
-from shaderlens.model.program import HEAPS, INDEXED_BY_VARIABLE, Program, is_per_vertex, link_name
+from shaderlens.model.program import (
+    BUFFER_STORAGE,
+    INDEXED_BY_VARIABLE,
+    Program,
+    is_per_vertex,
+    link_name,
+)
 from shaderlens.model.symbols import Signature, Variable
 from shaderlens.model.types import Array, Struct, Type, is_unsized, with_base
 from shaderlens.target.dialect import Dialect
@@ -16,6 +22,7 @@ from shaderlens.target.dialect import Dialect
 _Lengths = dict[object, int]
 
 # These are declared longer than a device has room for.
+_RESOURCE_STORAGE = ("uniform", *BUFFER_STORAGE)
 _SIZED_BY_USE = ("gl_FragData", "gl_SecondaryFragDataEXT")
 _DYNAMIC_DRAW_BUFFERS = 8
 
@@ -83,7 +90,7 @@ def _survey(items: list[tuple[int, nodes.Node]]) -> tuple[dict[object, Variable]
     for _, item in items:
         for node in item.walk():
             if isinstance(node, nodes.Reference):
-                variables.setdefault(node.root.key, node.root)
+                variables.setdefault(node.variable.key, node.variable)
             elif isinstance(node, nodes.Declare):
                 variables[node.variable.key] = node.variable
             elif isinstance(node, nodes.Index) and (length := _least_length(*node.operands)):
@@ -93,11 +100,11 @@ def _survey(items: list[tuple[int, nodes.Node]]) -> tuple[dict[object, Variable]
 
 
 def _least_length(array: nodes.Expression, position: nodes.Expression) -> int:
-    if isinstance(array, nodes.Reference) and array.root.name in _SIZED_BY_USE:
+    if isinstance(array, nodes.Reference) and array.variable.name in _SIZED_BY_USE:
         return position.value[0] + 1 if position.value else _DYNAMIC_DRAW_BUFFERS
     if not array.root or not is_unsized(array.type):
         return 0
-    is_resource = array.root.qualifiers.storage in ("uniform", "buffer", *HEAPS)
+    is_resource = array.root.qualifiers.storage in _RESOURCE_STORAGE
     return position.value[0] + 1 if position.value else INDEXED_BY_VARIABLE * is_resource
 
 
@@ -115,9 +122,7 @@ def _sized(variable: Variable, key: object, lengths: _Lengths, is_implicit: bool
     type = variable.type
     base = type.base
     if isinstance(base, Struct) and base.is_block:
-        fixed = (
-            base.members[:-1] if variable.qualifiers.storage in ("buffer", *HEAPS) else base.members
-        )
+        fixed = base.members[:-1] if variable.qualifiers.storage in BUFFER_STORAGE else base.members
         if any(is_unsized(member.type) or is_unsized(member.type.element) for member in fixed):
             members = [
                 each.redeclared(_sized(each, (key, each.name), lengths), each.qualifiers)

@@ -10,7 +10,7 @@ from shaderlens.diagnostics.codes import Code
 from shaderlens.languages.glsl import features, names
 from shaderlens.languages.glsl.intrinsics import read_intrinsic
 from shaderlens.languages.glsl.layout_names import read_layout
-from shaderlens.model.symbols import PRECISION_NAMES, Intrinsic
+from shaderlens.model.symbols import NO_FLAGS, PRECISION_NAMES, Intrinsic
 from shaderlens.syntax import nodes as syntax
 
 _WORDS_BY_KIND = {
@@ -77,7 +77,7 @@ _STORAGE_PAIRS = {
 class Written:
     storage = ""
     precision = 0
-    flags: frozenset[str] = frozenset()
+    flags = NO_FLAGS
     intrinsics: tuple[Intrinsic, ...] = ()
 
     def __init__(self) -> None:

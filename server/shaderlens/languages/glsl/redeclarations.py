@@ -80,7 +80,7 @@ def _builtin(ctx: Context, old: Variable, new: Variable) -> Variable:
         reason = f"cannot change storage, memory, or auxiliary qualification of {name}"
         ctx.error(Code.REDECLARATION, new, "redeclaration", reason)
     elif (
-        name in (*_FRAGMENT_SETTINGS, *_SEPARABLE)
+        (name in _FRAGMENT_SETTINGS or name in _SEPARABLE)
         and (is_first or "depth" in layout)
         and state.is_used(ctx, name)
     ):

@@ -59,7 +59,7 @@ def _operation(ctx: Context, node: nodes.Operation) -> None:
             features.INTEGER_OPERATORS[symbol + "=" * isinstance(node, nodes.Assign)],
             node.mark or node,
         )
-    elif type.has_opaque or type.has_array or isinstance(type, Pointer | Opaque):
+    elif type.has_opaque or type.has_array or isinstance(type, (Pointer, Opaque)):
         _whole_object(ctx, node, left, symbol or "=")
     if type.has_small and symbol:
         _small_operands(ctx, node)
@@ -111,7 +111,7 @@ def _increment(ctx: Context, node: nodes.Increment) -> None:
 
 def _call(ctx: Context, node: nodes.Call) -> None:
     check_arguments(ctx, node)
-    for parameter, argument in zip(node.function.parameters, node.operands, strict=True):
+    for parameter, argument in zip(node.function.parameters, node.operands):
         if "out" in parameter.qualifiers.flags:
             _write(ctx, argument)
 
@@ -148,7 +148,7 @@ def _write(ctx: Context, target: Expression) -> None:
     if stage is Stage.TESSELLATION_CONTROL and is_per_vertex(root, stage):
         _, *steps = access_path(target)
         vertex = steps[0].operands[-1] if steps else target
-        if not isinstance(vertex, nodes.Reference) or vertex.root.semantic != "InvocationId":
+        if not isinstance(vertex, nodes.Reference) or vertex.variable.semantic != "InvocationId":
             reason = (
                 "tessellation-control per-vertex output l-value must be indexed with"
                 " gl_InvocationID"
@@ -178,7 +178,7 @@ def _index(ctx: Context, node: nodes.Index) -> None:
         extent = base.type.extent
         if (
             isinstance(extent, nodes.Reference)
-            and "constant_id" in extent.root.qualifiers.layout
+            and "constant_id" in extent.variable.qualifiers.layout
             and position.fixed_value
             and position.value[0] >= base.type.length
         ):

@@ -60,7 +60,7 @@ def check_saturation(ctx: Context, call: Call, _: Expression) -> None:
     shapes = [
         each.parameters[:3] if isinstance(each, Cooperative) else () for each in (result, value)
     ]
-    is_alike = isinstance(value, Numeric | Cooperative) and result.length == value.length
+    is_alike = isinstance(value, (Numeric, Cooperative)) and result.length == value.length
     faults = {
         "first parameter must have floate5m2 or floate4m3 basic type": not result.kinds()
         & {E5M2, E4M3},

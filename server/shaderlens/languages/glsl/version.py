@@ -86,8 +86,8 @@ def version_of(text: str, options: Options) -> Version:
     )
 
 
-def asks_for_vulkan(text: str) -> bool:
-    return "VULKAN" in text and bool(_VULKAN_MACRO.search(text))
+def asks_for_vulkan(directives: str) -> bool:
+    return "VULKAN" in directives and bool(_VULKAN_MACRO.search(directives))
 
 
 def needs_vulkan(preprocessed: str) -> bool:

@@ -39,8 +39,8 @@ _STATEMENTS = "if else for while do return break continue struct true false".spl
 
 
 class GlslVocabulary(Vocabulary):
-    directives = ("version", "extension", *DIRECTIVES)
-    foreign_names = FROM_HLSL
+    directives: Sequence[str] = ("version", "extension", *DIRECTIVES)
+    foreign_names: Mapping[str, str] = FROM_HLSL
     snippets = MappingProxyType(
         {
             **STATEMENT_SNIPPETS,

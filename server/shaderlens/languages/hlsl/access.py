@@ -93,9 +93,13 @@ def _index_of(ctx: HlslContext, node: syntax.Index, base: Expression) -> Express
     if isinstance(type, Handle) and type.family in ("texture", "image", "structured", "heap"):
         return _element(ctx, node, base, type)
     if isinstance(type, Record) and node.index:
-        word = syntax.Word((node.base.end, node.base.end + 1), "[]")
-        if special := call_operator(ctx, node, word, [base, ctx.operand(node.index)]):
-            return special
+        word, position = (
+            syntax.Word((node.base.end, node.base.end + 1), "[]"),
+            ctx.operand(node.index),
+        )
+        return call_operator(ctx, node, word, [base, position]) or index_of(
+            ctx, node, base, position
+        )
     return index_of(ctx, node, base, _position(ctx, node, None))
 
 

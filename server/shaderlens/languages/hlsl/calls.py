@@ -9,6 +9,7 @@ from shaderlens.check.calls import note_call
 from shaderlens.check.conversions import any_invalid, convert
 from shaderlens.check.lvalues import require_writable
 from shaderlens.check.overloads import candidates_help, mismatch_help
+from shaderlens.check.precision import highest_precision
 from shaderlens.diagnostics.codes import Code
 from shaderlens.diagnostics.suggest import did_you_mean
 from shaderlens.languages.hlsl import catalog, specifiers, templates
@@ -27,6 +28,7 @@ from shaderlens.source.text import Located
 from shaderlens.syntax import hlsl_nodes as hlsl
 from shaderlens.syntax import nodes as syntax
 from shaderlens.target.feature import Feature
+from shaderlens.target.gate import is_open
 
 
 def call(ctx: HlslContext, node: syntax.Call) -> Expression:
@@ -154,17 +156,22 @@ def _choose(
     owner: Expression | None,
     arguments: list[Expression],
 ) -> Expression:
-    def operands(function: Function) -> list[Expression]:
-        return [owner, *arguments] if owner and is_method(function) else arguments
-
-    costs = [_total_cost(each, [operand.type for operand in operands(each)]) for each in candidates]
-    least = min((each for each in costs if each is not None), default=None)
-    best = [each for each, total in zip(candidates, costs, strict=True) if total == least]
-    if least is None:
+    best: list[Function] = []
+    least = 0
+    for candidate in candidates:
+        total = _total_cost(candidate, _operands(candidate, owner, arguments))
+        if total is not None and (not best or total <= least):
+            best, least = [*best, candidate] if total == least else [candidate], total
+    if not best:
         if not ctx.is_excused(word.text) and not any(
             ERROR in leaf.leaves for each in candidates for leaf in each.types
         ):
-            types = [each.type for each in (operands(candidates[0]) if candidates else arguments)]
+            types = [
+                each.type
+                for each in (
+                    _operands(candidates[0], owner, arguments) if candidates else arguments
+                )
+            ]
             ctx.error(
                 Code.NO_OVERLOAD,
                 word,
@@ -183,7 +190,13 @@ def _choose(
             "ambiguous best function under implicit type conversion",
             candidates_help(ctx, rivals),
         )
-    return _finish(ctx, at, word, best[0], operands(best[0]))
+    return _finish(ctx, at, word, best[0], _operands(best[0], owner, arguments))
+
+
+def _operands(
+    function: Function, owner: Expression | None, arguments: list[Expression]
+) -> list[Expression]:
+    return [owner, *arguments] if owner and is_method(function) else arguments
 
 
 def _argument_cost(parameter: Parameter, given: Type) -> int | None:
@@ -196,17 +209,21 @@ def _argument_cost(parameter: Parameter, given: Type) -> int | None:
 
 
 def _mismatch(_: HlslContext, function: Function, types: Sequence[Type]) -> int | None:
-    pairs = enumerate(zip(function.parameters, types, strict=False))
+    pairs = enumerate(zip(function.parameters, types))
     return next((position for position, pair in pairs if _argument_cost(*pair) is None), None)
 
 
-def _total_cost(function: Function, types: Sequence[Type]) -> int | None:
-    if len(types) > len(function.types) or any(
-        "default" not in each.qualifiers.layout for each in function.parameters[len(types) :]
-    ):
-        return None
-    costs = list(map(_argument_cost, function.parameters, types))
-    return None if None in costs else sum(filter(None, costs))
+def _total_cost(function: Function, operands: list[Expression]) -> int | None:
+    total = 0
+    for position, parameter in enumerate(function.parameters):
+        if position < len(operands):
+            own = _argument_cost(parameter, operands[position].type)
+        else:
+            own = 0 if "default" in parameter.qualifiers.layout else None
+        if own is None:
+            return None
+        total += own
+    return total if len(operands) <= len(function.parameters) else None
 
 
 def _finish(
@@ -216,26 +233,26 @@ def _finish(
     function: Function,
     arguments: list[Expression],
 ) -> Expression:
-    for position, (argument, (name, type, qualifiers)) in enumerate(
-        zip(arguments, function.parameters, strict=False)
-    ):
-        if "out" not in qualifiers.flags:
-            arguments[position] = convert(ctx, argument, type) or argument
+    for position, argument in enumerate(arguments):
+        parameter = function.parameters[position]
+        flags = parameter.qualifiers.flags
+        if "out" not in flags:
+            arguments[position] = convert(ctx, argument, parameter.type) or argument
         elif (
-            name != "this"
-            and not isinstance(type, Handle)
-            and not ("atomic" in qualifiers.flags and ctx.is_lenient)
+            parameter.name != "this"
+            and not isinstance(parameter.type, Handle)
+            and not ("atomic" in flags and ctx.is_lenient)
         ):
             require_writable(ctx, argument, "assign")
     result = nodes.Call(at, function.result, arguments, word)
     result.function = function
     if function.builtin:
-        ctx.require(Feature(word.text, function.builtin.where), word)
-        result.operation = max((each.precision for each in arguments), default=0)
+        if not is_open(function.builtin.where, ctx.dialect):
+            ctx.require(Feature(word.text, function.builtin.where), word)
+        result.operation = highest_precision(arguments)
         if arguments and arguments[0].value:
             result.value = fold(
-                function._replace(name=function.builtin.instruction),
-                [each.value for each in arguments],
+                function.builtin.instruction, function, [each.value for each in arguments]
             )
     else:
         templates.require_body(ctx, word, function)

@@ -172,7 +172,7 @@ def _instance(
     parameters = (
         [Parameter("this", owner, Qualifiers("parameter", 0, frozenset(("in",))))] if owner else []
     )
-    for each, argument in zip(declared, (*types, *[shaped(UINT)] * len(declared)), strict=False):
+    for each, argument in zip(declared, (*types, *[shaped(UINT)] * len(declared))):
         flags = frozenset(_FLAGS.get(each[0], ("in",)))
         parameters.append(
             Parameter(each[-1], type_of(each[-2], argument), Qualifiers("parameter", 0, flags))
@@ -180,7 +180,6 @@ def _instance(
     result = type_of(row.result, types[0] if types else VOID)
     return Function(
         row.name,
-        tuple(each.type for each in parameters),
         tuple(parameters),
         result,
         precision_of(result),
@@ -190,23 +189,23 @@ def _instance(
 
 def _deduced(row: Row, declared: list[tuple[str, ...]], types: Sequence[Type]) -> Shaped:
     """What `T` is for a call."""
-    pairs = [
-        (words, type)
-        for words, type in zip(declared, types, strict=False)
-        if isinstance(type, Shaped)
-    ]
+    pairs = [(words, type) for words, type in zip(declared, types) if isinstance(type, Shaped)]
     deciding = [type for words, type in pairs if words[0] in _GENERIC] or [
         type for words, type in pairs if words[-2] in _GENERIC
     ]
     deciding = [type for words, type in pairs if words[0] == "atomic"] or deciding
-    kind = common_kind(*(each.kind for each in deciding)).decayed if deciding else FLOAT
+    kind = (
+        max([each.component for each in deciding], key=lambda each: each.rank).decayed
+        if deciding
+        else FLOAT
+    )
     letter = "d" if kind is DOUBLE else kind.category[0]
     if letter not in row.letters:
         related = "f" if kind is DOUBLE else {"i": "u", "u": "i", "b": "i"}.get(letter, "")
         kind = _LETTERS[related if related and related in row.letters else (row.letters or "f")[0]]
     generic = shaped(kind)
     for words, type in pairs:
-        if words[-2] in ("T", "V", "Q", *_SAME_SHAPE) and (
+        if (words[-2] in ("T", "V", "Q") or words[-2] in _SAME_SHAPE) and (
             words[0] != "out" or len(words) == 2 or type.size > 1 == generic.size
         ):
             generic = shaped(kind, common_shape(generic, type) or generic.shape)
@@ -225,7 +224,7 @@ def type_of_word(word: str, generic: Shaped, owner: Handle | None) -> Type:
         **dict.fromkeys(("T", "V", "Q"), generic),
         "S": generic.resized(1),
         "V3": generic.resized(3),
-        "Tt": shaped(generic.kind, generic.shape[::-1]),
+        "Tt": shaped(generic.component, generic.shape[::-1]),
     }
     if word in derived:
         return derived[word]
@@ -246,7 +245,11 @@ def _product(left: Type, right: Type) -> Function | None:
     """`mul`. Where the inner sizes differ, the larger is cut down."""
     if not (isinstance(left, Shaped) and isinstance(right, Shaped)):
         return None
-    kind, a, b = common_kind(left.kind, right.kind, LITERAL_INT).decayed, left.shape, right.shape
+    kind, a, b = (
+        common_kind(common_kind(left.component, right.component), LITERAL_INT).decayed,
+        left.shape,
+        right.shape,
+    )
     if a and b:
         inner = min(a[-1], b[0])
         a, b, shape = (*a[:-1], inner), (inner, *b[1:]), a[:-1] + b[1:]
@@ -256,7 +259,7 @@ def _product(left: Type, right: Type) -> Function | None:
     types, result = (shaped(kind, a), shaped(kind, b)), shaped(kind, shape)
     parameters = tuple(Parameter(name, type, flags) for name, type in zip("xy", types, strict=True))
     return Function(
-        "mul", types, parameters, result, precision_of(result), Builtin("", "@multiply", "mul")
+        "mul", parameters, result, precision_of(result), Builtin("", "@multiply", "mul")
     )
 
 

@@ -69,7 +69,7 @@ def leaf_count(type: Type) -> int:
         return type.length * leaf_count(type.element)
     if isinstance(type, Struct) and type.has_opaque:
         return sum(leaf_count(each.type) for each in type.members)
-    return type.size if isinstance(type, Shaped | Struct) else 1
+    return type.size if isinstance(type, (Shaped, Struct)) else 1
 
 
 def _leaves(type: Type) -> Iterator[Type]:
@@ -99,7 +99,7 @@ def _flattened(
         for leaf in each.leaves
     ):
         sources = (leaf for each in values for leaf in _leaves(each.type))
-        for source, target in zip(sources, _leaves(type), strict=False):
+        for source, target in zip(sources, _leaves(type)):
             if not is_castable(source, target) or (source.has_opaque != target.has_opaque):
                 reason = f"cannot convert from '{source}' to '{target}'"
                 return ctx.reject(Code.CONSTRUCTOR, at, token, reason, values)

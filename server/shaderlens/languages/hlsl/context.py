@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Final
 
 from shaderlens.check.context import Context
 from shaderlens.diagnostics.codes import Code
@@ -13,13 +14,14 @@ from shaderlens.model.symbols import Variable
 from shaderlens.model.types import Type
 from shaderlens.syntax import nodes as syntax
 
-_USED_NAMESPACES = "#using"
+_OUTERMOST: Final = Scope()
+_USED_NAMESPACES: Final = "#using"
 HIDDEN = "#hidden "
 """A variable may have the name of a structure, which is then still a type."""
 
 
 class HlslContext(Context):
-    scope = Scope()
+    scope = _OUTERMOST
     depth = 0
     """How many templates are being instantiated."""
 
@@ -71,7 +73,7 @@ class HlslContext(Context):
             self.error(Code.REDEFINITION, word, word.text, "redefinition")
         elif word.text:
             self.bind(key, symbol)
-        if isinstance(symbol, Type | Alias) and self.scope.prefix:
+        if isinstance(symbol, (Type, Alias)) and self.scope.prefix:
             self.env.set(f"#type {word.text}", True)
         if not isinstance(symbol, Variable):
             self.mention(word, symbol, declares=True)

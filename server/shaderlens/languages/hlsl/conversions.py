@@ -40,7 +40,7 @@ def cost(source: Type, target: Type) -> int | None:
         return (
             by_size
             + _RESHAPED * (source.shape != target.shape)
-            + _kind_cost(source.kind, target.kind)
+            + _kind_cost(source.component, target.component)
         )
     if isinstance(source, Array) and isinstance(target, Array):
         return cost(source.element, target.element) if target.length in (0, source.length) else None
@@ -121,8 +121,8 @@ def is_castable(source: Type, target: Type) -> bool:
         return True
     if isinstance(source, Shaped) and isinstance(target, Shaped):
         return kept_cells(source, target) is not None
-    is_data = isinstance(source, Shaped | Struct | Array) and not source.has_opaque
+    is_data = isinstance(source, (Shaped, Struct, Array)) and not source.has_opaque
     fits = source.size == 1 or (source.size >= target.size and not target.has_opaque)
     return (
-        is_data and isinstance(target, Shaped | Struct | Array) and not is_unsized(target) and fits
+        is_data and isinstance(target, (Shaped, Struct, Array)) and not is_unsized(target) and fits
     )

@@ -85,7 +85,7 @@ def _as_declared(ctx: HlslContext, header: Header) -> Header:
         each.types == function.types[1:] and not is_method(each)
         for each in ctx.functions_named(function.name)
     ):
-        function = function._replace(types=function.types[1:], parameters=function.parameters[1:])
+        function = function.retyped(function.parameters[1:], function.result)
         return header._replace(function=function, parameters=header.parameters[1:])
     return header
 
@@ -116,9 +116,7 @@ def read_header(ctx: HlslContext, node: hlsl.Function, name: str) -> Header:
             0, Variable("this", ctx.scope.record, Qualifiers("parameter", 0, flags), node.name)
         )
     parameters = tuple(Parameter(each.name, each.type, each.qualifiers) for each in own)
-    function = Function(
-        name, tuple(each.type for each in own), parameters, type, precision_of(type)
-    )
+    function = Function(name, parameters, type, precision_of(type))
     return Header(node, ctx.scope, function, own, result, modifiers.attributes)
 
 
@@ -151,10 +149,8 @@ def _enter(ctx: HlslContext, header: Header) -> None:
     earlier = next(alike, None)
     if earlier is None or word.text == "operator":
         ctx.remember(functions_key(function.name), function)
-    elif earlier.result != function.result and ERROR not in (
-        earlier.result,
-        function.result,
-        *function.types,
+    elif earlier.result != function.result and (
+        earlier.result is not ERROR and not function.has_error
     ):
         ctx.error(
             Code.SIGNATURE, word, word.text, "overloaded functions must have the same return type"

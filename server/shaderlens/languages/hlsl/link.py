@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import cached_property
 
 from shaderlens.check.linking import Linker, problem_at
 from shaderlens.diagnostics.codes import Code
@@ -17,9 +16,15 @@ from shaderlens.target.stage import Stage
 
 
 class HlslLinker(Linker):
-    @cached_property
+    _known_candidates: list[nodes.Definition] | None = None
+
+    @property
     def _candidates(self) -> list[nodes.Definition]:
-        return entry.candidates([each for _, each in self.definitions.values()], self._options)
+        if self._known_candidates is None:
+            self._known_candidates = entry.candidates(
+                [each for _, each in self.definitions.values()], self._options
+            )
+        return self._known_candidates
 
     @property
     def _entry(self) -> nodes.Definition | None:

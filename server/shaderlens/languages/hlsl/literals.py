@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 
 from shaderlens.diagnostics.codes import Code
 from shaderlens.languages.hlsl.context import HlslContext
@@ -39,28 +40,37 @@ def literal(at: Located, type: Type, value: Value) -> Expression:
 
 
 def number(ctx: HlslContext, node: syntax.Number) -> Expression:
-    if integer := _INTEGER.fullmatch(node.text):
-        return _integer(ctx, node, integer[1], integer[2].lower())
-    if swizzled := _SWIZZLED.fullmatch(node.text):
+    try:
+        type, value = _read(node.text, ctx.has_16_bits)
+    except ValueError as fault:
+        return ctx.reject(Code.LITERAL, node, node.text[:40], str(fault))
+    return literal(node, type, value)
+
+
+@lru_cache(maxsize=4096)
+def _read(text: str, has_16_bits: bool) -> tuple[Type, Value]:
+    if integer := _INTEGER.fullmatch(text):
+        return _integer(integer[1], integer[2].lower())
+    if swizzled := _SWIZZLED.fullmatch(text):
         type = shaped(LITERAL_INT).resized(len(swizzled[2]))
-        return literal(node, type, (cast(int(swizzled[1][:30]), INT),) * type.size)
-    real = _FLOAT.fullmatch(node.text)
-    if real is None or real[0].isdigit():
-        return ctx.reject(Code.LITERAL, node, node.text[:40], "bad digit or suffix in a number")
-    half = COMPONENTS["float16_t" if ctx.has_16_bits else "half"]
+        return type, (cast(int(swizzled[1][:30]), INT),) * type.size
+    real = _FLOAT.fullmatch(text)
+    if real is None or text.isdigit():
+        raise ValueError("bad digit or suffix in a number")
+    half = COMPONENTS["float16_t" if has_16_bits else "half"]
     kind = {"": LITERAL_FLOAT, "f": FLOAT, "h": half}.get(real[2].lower(), DOUBLE)
-    return literal(node, shaped(kind), (float(real[1].replace("1.#", "")),))
+    return shaped(kind), (float(real[1].replace("1.#", "")),)
 
 
-def _integer(ctx: HlslContext, node: syntax.Number, digits: str, suffix: str) -> Expression:
+def _integer(digits: str, suffix: str) -> tuple[Type, Value]:
     value = int(digits, 8 if digits[0] == "0" and digits.isdigit() else 0)
     if value >> 64:
-        return ctx.reject(Code.LITERAL, node, node.text[:40], "numeric literal too big")
+        raise ValueError("numeric literal too big")
     if value >> 32 or "ll" in suffix:
         kind = COMPONENTS["uint64_t" if "u" in suffix or value >> 63 else "int64_t"]
     else:
         kind = UINT if "u" in suffix or value >> 31 else INT if suffix else LITERAL_INT
-    return literal(node, shaped(kind), (value,))
+    return shaped(kind), (value,)
 
 
 def boolean(_: HlslContext, node: syntax.Boolean) -> Expression:

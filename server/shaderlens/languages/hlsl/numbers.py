@@ -30,11 +30,10 @@ class Component(Kind):
 class Shaped(Numeric):
     """There is one object for each, made by `shaped`."""
 
-    kind: Component
-
     def __init__(self, kind: Component, shape: Shape) -> None:
         Type.__init__(self, kind.name + "x".join(map(str, shape)))
-        self.kind, self.shape, self.size = kind, shape, prod(shape)
+        self.kind = self.component = kind
+        self.shape, self.size = shape, prod(shape)
         self.columns, self.rows = (1, 1, *shape)[-2:]
         self.is_scalar, self.is_vector, self.is_matrix = (len(shape) == rank for rank in range(3))
         self.takes_precision = kind.takes_precision
@@ -46,13 +45,11 @@ class Shaped(Numeric):
         return shaped(kind, self.shape)
 
     def resized(self, length: int) -> Shaped:
-        return shaped(self.kind, (length,) * (length > 1))
+        return shaped(self.component, (length,) * (length > 1))
 
 
 def shaped(kind: Component, shape: Shape = ()) -> Shaped:
-    if shape not in kind.shapes:
-        kind.shapes[shape] = Shaped(kind, shape)
-    return kind.shapes[shape]
+    return kind.shapes.get(shape) or kind.shapes.setdefault(shape, Shaped(kind, shape))
 
 
 _RANKED = {
@@ -110,17 +107,18 @@ def number_named(name: str, has_16_bits: bool = False) -> Shaped | None:
     return shaped(COMPONENTS[scalar], tuple(int(each) for each in match.groups()[2:] if each))
 
 
-def common_kind(*kinds: Component) -> Component:
-    highest = max(kinds, key=lambda kind: kind.rank)
-    if all(kind in (LITERAL_INT, LITERAL_FLOAT) for kind in kinds):
-        return highest
-    return highest.decayed
+def common_kind(one: Component, other: Component) -> Component:
+    highest = other if other.rank > one.rank else one
+    are_literal = one in (LITERAL_INT, LITERAL_FLOAT) and other in (LITERAL_INT, LITERAL_FLOAT)
+    return highest if are_literal else highest.decayed
 
 
 def common_shape(one: Shaped, other: Shaped) -> Shape | None:
     """What two operands are widened or cut down to."""
-    if one.size == 1 or other.size == 1:
-        return max(one, other, key=lambda each: (each.size, len(each.shape))).shape
+    if one.size == other.size == 1:
+        return other.shape if len(other.shape) > len(one.shape) else one.shape
+    if one is other or one.size == 1 or other.size == 1:
+        return other.shape if one.size == 1 else one.shape
     if len(one.shape) == len(other.shape):
         return tuple(map(min, one.shape, other.shape))
     if one.size == other.size:
@@ -146,7 +144,7 @@ def kept_cells(source: Shaped, target: Shaped) -> list[int] | None:
 def decayed(type: Type) -> Type:
     """A literal's type, where it has to be a real one."""
     is_literal = isinstance(type, Shaped) and type.kind in (LITERAL_INT, LITERAL_FLOAT)
-    return type.of_kind(type.kind.decayed) if is_literal and isinstance(type, Shaped) else type
+    return type.of_kind(type.component.decayed) if is_literal and isinstance(type, Shaped) else type
 
 
 def precision_of(type: Type) -> int:

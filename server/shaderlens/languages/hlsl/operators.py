@@ -67,7 +67,7 @@ def binary(ctx: HlslContext, node: syntax.Binary) -> Expression:
             return wrong_operands(ctx, node, symbol, left, right)
         result = nodes.Binary(node, shaped(BOOL), (left, right), node.operator)
     else:
-        left, right = (convert(ctx, each, type) or each for each in (left, right))
+        left, right = convert(ctx, left, type) or left, convert(ctx, right, type) or right
         result = nodes.Binary(
             node,
             type.of_kind(BOOL) if symbol in COMPARISONS else type,
@@ -95,11 +95,11 @@ def _fold(symbol: str, type: Shaped, left: Value, right: Value) -> Value:
 def _computed_type(symbol: str, left: Type, right: Type) -> Shaped | None:
     if not (isinstance(left, Shaped) and isinstance(right, Shaped)) or symbol == "^^":
         return None
-    shape, kind = common_shape(left, right), common_kind(left.kind, right.kind)
+    shape, kind = common_shape(left, right), common_kind(left.component, right.component)
     if shape is None or (symbol in _BITWISE and kind.is_float):
         return None
     if symbol in SHIFTS and left.kind is not LITERAL_INT:
-        kind = left.kind.decayed
+        kind = left.component.decayed
     if symbol in LOGICAL:
         return shaped(BOOL, shape)
     return shaped(INT if kind is BOOL and symbol not in ("==", "!=") else kind, shape)
@@ -135,7 +135,7 @@ def conditional(ctx: HlslContext, node: syntax.Conditional) -> Expression:
     type = _common_type(chosen.type, other.type)
     if is_elementwise and isinstance(test.type, Shaped):
         shape = common_shape(type, test.type) if isinstance(type, Shaped) else None
-        type = shaped(type.kind, shape) if isinstance(type, Shaped) and shape else None
+        type = shaped(type.component, shape) if isinstance(type, Shaped) and shape else None
     if type is None:
         return Invalid(node, (test, wrong_operands(ctx, node, ":", chosen, other)))
     if is_elementwise and isinstance(type, Shaped):
@@ -156,5 +156,5 @@ def _common_type(one: Type, other: Type) -> Type | None:
         return one
     if isinstance(one, Shaped) and isinstance(other, Shaped):
         shape = common_shape(one, other)
-        return None if shape is None else shaped(common_kind(one.kind, other.kind), shape)
+        return None if shape is None else shaped(common_kind(one.component, other.component), shape)
     return next((b for a, b in ((one, other), (other, one)) if cost(a, b) is not None), None)

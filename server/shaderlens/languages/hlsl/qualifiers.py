@@ -99,6 +99,7 @@ def _argument(ctx: HlslContext, node: syntax.Node) -> Any:
         and not (value.root and "constant_id" in value.root.qualifiers.layout)
     ):
         ctx.error(Code.NOT_CONSTANT, value, "attribute", "constant expression required")
+        return None
     return value.value[0] if value.value else value.root
 
 
@@ -126,7 +127,7 @@ def _layout_of(
             wanted = "a string" if is_text else " and ".join(keys) + " as a number"
             ctx.error(Code.LAYOUT, word, word.text, f"takes {wanted}")
         return {}
-    return dict(zip(keys, values, strict=False))
+    return dict(zip(keys, values))
 
 
 def read_bindings(ctx: HlslContext, bindings: Sequence[syntax.Node]) -> dict[str, Any]:
@@ -174,7 +175,7 @@ def _packoffset(ctx: HlslContext, binding: hlsl.Attribute) -> dict[str, Any]:
         (first.base, first.name.text) if isinstance(first, syntax.Member) else (first, "x")
     )
     register = _PACKED.fullmatch(word.text) if isinstance(word, syntax.Word) else None
-    if not register or component not in [*"xyzwrgba"]:
+    if not register or component not in list("xyzwrgba"):
         ctx.error(Code.LAYOUT, binding, "packoffset", "expected a place such as `c1` or `c1.y`")
         return {}
     return {"offset": 16 * int(register[1] or 0) + 4 * ("xyzwrgba".index(component) % 4)}

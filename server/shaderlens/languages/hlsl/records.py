@@ -127,7 +127,12 @@ def _enumeration(ctx: HlslContext, node: hlsl.Record) -> Type:
         for each in node.bases
     ]
     underlying = next(
-        (each.kind for each in written if isinstance(each, Shaped) and is_integer_scalar(each)), INT
+        (
+            each.component
+            for each in written
+            if isinstance(each, Shaped) and is_integer_scalar(each)
+        ),
+        INT,
     )
     if written not in ([], [ERROR], [shaped(underlying)]):
         ctx.error(Code.TYPE, node.bases[0], "enum", "its type must be an integer")

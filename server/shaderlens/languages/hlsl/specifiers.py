@@ -50,9 +50,9 @@ def _type_symbol(ctx: HlslContext, word: syntax.Word) -> Any:
     if number := number_named(word.text, ctx.has_16_bits):
         return number
     for symbol in meanings(ctx, word):
-        if isinstance(symbol, Type | Alias | Template):
+        if isinstance(symbol, (Type, Alias, Template)):
             return symbol
-    is_builtin = word.text in ("void", *_DEFAULT_ARGUMENTS) or word.text in families()
+    is_builtin = (word.text == "void" or word.text in _DEFAULT_ARGUMENTS) or word.text in families()
     return word.text if is_builtin and not is_qualified(word) else None
 
 
@@ -124,7 +124,7 @@ def _builtin(ctx: HlslContext, word: syntax.Word, arguments: tuple[Type | int, .
             and len(sizes) == len(rest) == len(defaults) - 1
             and max(sizes) <= 4
         ):
-            return shaped(first.kind, sizes)
+            return shaped(first.component, sizes)
         wanted = (
             "a scalar type and "
             + ("a size" if keyword == "vector" else "two sizes")
@@ -136,7 +136,7 @@ def _builtin(ctx: HlslContext, word: syntax.Word, arguments: tuple[Type | int, .
         wanted = "a type and a count"
     elif family in OF_TEXELS:
         if (
-            isinstance(first, Shaped | Struct)
+            isinstance(first, (Shaped, Struct))
             and first.size <= 4
             and len(rest) <= ("MS" in keyword)
         ):

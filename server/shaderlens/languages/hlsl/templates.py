@@ -88,7 +88,7 @@ def _check_alone(ctx: HlslContext, template: Template, word: syntax.Word) -> Non
 
 def _scope(template: Template, arguments: Sequence[Type | int]) -> Scope:
     bound = dict(template.scope.arguments)
-    for parameter, argument in zip(template.node.parameters, arguments, strict=False):
+    for parameter, argument in zip(template.node.parameters, arguments):
         name = parameter.name.text if parameter.name else ""
         if parameter.kind.text in _TYPE_KINDS and isinstance(argument, Type):
             bound[name] = Alias(name, argument)
@@ -180,7 +180,7 @@ def _specialization(
         patterns = getattr(word, "arguments", None)
         if patterns is None or (record is None) != isinstance(template.node.item, hlsl.Function):
             continue
-        for pattern, argument in zip(patterns, arguments, strict=False):
+        for pattern, argument in zip(patterns, arguments):
             _deduce(each, pattern, argument, known)
         own = _completed(ctx, at, each, known)
         if own is not None:
@@ -203,7 +203,7 @@ def _deduce(
             if isinstance(given, Shaped)
             else getattr(given, "arguments", ())
         )
-        for inner, argument in zip(word.arguments, actual, strict=False):
+        for inner, argument in zip(word.arguments, actual):
             _deduce(template, inner, argument, known)
     elif word.text in names and not is_qualified(word):
         known.setdefault(
@@ -229,7 +229,7 @@ def instantiate_function(
     known = dict(enumerate(given))
     # A literal gives way to whatever else decides the same parameter.
     for parameter, type in sorted(
-        zip(node.parameters, types, strict=False), key=lambda pair: decayed(pair[1]) is not pair[1]
+        zip(node.parameters, types), key=lambda pair: decayed(pair[1]) is not pair[1]
     ):
         for size in parameter.declarators[0].sizes if parameter.declarators else ():
             _deduce(template, size.size, type.length, known)
@@ -244,10 +244,7 @@ def instantiate_function(
         header = functions.read_header(
             inner, chosen.node.item, instance_name(template.name, arguments)
         )
-        is_unfit = bool(inner.result.problems) and ERROR in (
-            header.function.result,
-            *header.function.types,
-        )
+        is_unfit = bool(inner.result.problems) and header.function.has_error
         inner.result.problems.clear()
     if header.node.body and not is_unfit:
         ctx.env.set(functions.pending_key(header.function), header)

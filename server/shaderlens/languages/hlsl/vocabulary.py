@@ -53,8 +53,8 @@ _CONCRETE = {"Tt": "T", "V3": "T3", "Q": "T", "V": "T"}
 
 
 class HlslVocabulary(Vocabulary):
-    directives = DIRECTIVES
-    foreign_names = FROM_GLSL
+    directives: Sequence[str] = DIRECTIVES
+    foreign_names: Mapping[str, str] = FROM_GLSL
     snippets = MappingProxyType(
         {
             **STATEMENT_SNIPPETS,

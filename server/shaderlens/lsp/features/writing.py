@@ -111,7 +111,7 @@ async def _signatures(ls: Server, params: types.SignatureHelpParams) -> types.Si
         )
         labels = [
             (start, start + len(each)) if takes_offsets else each
-            for start, each in zip(starts, form.parameters, strict=False)
+            for start, each in zip(starts, form.parameters)
         ]
         return types.SignatureInformation(
             form.label,

@@ -20,7 +20,7 @@ WriteBack = list[Expression]
 
 
 def reference(low: Lowering, node: nodes.Reference) -> Expression:
-    source = node.root
+    source = node.variable
     if source.type is HEAP:
         low.refuse("a descriptor heap")
     if source.initializer and source.initializer.type is STRING:

@@ -95,7 +95,7 @@ def assembled(low: Lowering, type: Type, items: Iterator[Expression]) -> Express
     wanted = low.types.of(type)
     if isinstance(type, Shaped):
         return _arranged(wanted, items)
-    if not isinstance(type, Struct | Array):
+    if not isinstance(type, (Struct, Array)):
         item = next(items)
         return item if item.type.has_opaque else low.temporary(wanted)
     if type.size > MAX_VALUE_SIZE:

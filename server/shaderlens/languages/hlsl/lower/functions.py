@@ -35,13 +35,12 @@ def lowered_function(low: Lowering, source: Function) -> Function:
             )
             for position, (name, type, qualifiers) in enumerate(source.parameters)
         )
-        types = tuple(each.type for each in parameters)
         # Overloads on `half` and `float`, or `float1` and `float`, would become one.
         namesakes = sum(each.startswith(f"{source.name}(") for each in low.functions)
         name = f"@{source.name}" if source.name == low.options.entry else source.name
         name += f".{namesakes}" * bool(namesakes)
         low.functions[signature] = Function(
-            name, types, parameters, low.types.of(source.result), source.precision
+            name, parameters, low.types.of(source.result), source.precision
         )
     return low.functions[signature]
 
@@ -73,7 +72,7 @@ def _targets(low: Lowering, node: Node) -> Sequence[Expression]:
         return [
             each for at, each in enumerate(node.operands) if _is_written(low, node.function, at)
         ]
-    return node.operands[:1] if isinstance(node, nodes.Assign | nodes.Increment) else ()
+    return node.operands[:1] if isinstance(node, (nodes.Assign, nodes.Increment)) else ()
 
 
 def arguments(

@@ -28,14 +28,9 @@ from shaderlens.model.types import (
     numeric,
     scalar_kinds,
 )
-from shaderlens.source.text import Located
+from shaderlens.source.text import Located, Stretch
 
-
-class _Unplaced:
-    start = end = -1
-
-
-UNPLACED = _Unplaced()
+UNPLACED = Stretch(-1, -1)
 N = TypeVar("N", bound=Node)
 _COMPUTING = (
     nodes.Unary,
@@ -97,7 +92,7 @@ def grid(row: Numeric, count: int) -> Type:
 
 def is_simple(node: Expression) -> bool:
     """Evaluating it again costs little and changes nothing."""
-    is_path = isinstance(node, nodes.Reference | nodes.Field | nodes.Index | nodes.Swizzle)
+    is_path = isinstance(node, (nodes.Reference, nodes.Field, nodes.Index, nodes.Swizzle))
     return node.value is not None or (is_path and all(map(is_simple, node.operands)))
 
 
@@ -226,8 +221,7 @@ def call(function: Function, arguments: Sequence[Expression]) -> Expression:
 def builtin(name: str, instruction: str, result: Type, /, **arguments: Expression) -> Expression:
     """`instruction` is as in the SPIR-V column of `builtins/functions.txt`."""
     parameters = tuple(Parameter(key, each.type, _BY_VALUE) for key, each in arguments.items())
-    types = tuple(each.type for each in parameters)
-    function = Function(name, types, parameters, result, 0, Builtin("", instruction, name))
+    function = Function(name, parameters, result, 0, Builtin("", instruction, name))
     return call(function, list(arguments.values()))
 
 

@@ -50,7 +50,7 @@ def set_modes(low: Lowering, entry: nodes.Definition) -> None:
     attributes, modes, stage = entry.attributes, low.modes, low.dialect.stage
     if stage is Stage.TESSELLATION_EVALUATION:  # The hull shader says these.
         modes |= {"in spacing": "", "in order": ""}
-    for axis, size in zip("xyz", attributes.get("numthreads", ()), strict=False):
+    for axis, size in zip("xyz", attributes.get("numthreads", ())):
         if isinstance(size, Variable):
             modes[f"in local_size_{axis}_id"] = size.qualifiers.layout["constant_id"]
             size = (low.lowered[size.key].value or (1,))[0]
@@ -71,7 +71,7 @@ def set_modes(low: Lowering, entry: nodes.Definition) -> None:
         given = entry.result.qualifiers.layout if entry.result else {}
         modes |= {"in post_depth_coverage": True} if "post_depth_coverage" in given else {}
     for parameter in entry.parameters if stage is Stage.GEOMETRY else ():
-        for each in parameter.qualifiers.flags & _PRIMITIVES.keys():
+        for each in sorted(parameter.qualifiers.flags.intersection(_PRIMITIVES)):
             modes["in primitive"] = _PRIMITIVES[each]
         if isinstance(parameter.type, Handle) and parameter.type.keyword in _STREAMS:
             if "out primitive" in modes:
@@ -83,6 +83,6 @@ def set_modes(low: Lowering, entry: nodes.Definition) -> None:
 
 
 def _count(low: Lowering, name: str, value: object) -> int:
-    if not isinstance(value, int | float) or value < 1:
+    if not isinstance(value, (int, float)) or value < 1:
         low.refuse(f"[{name}] without a positive number")
     return int(value)

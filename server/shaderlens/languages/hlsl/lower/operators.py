@@ -57,7 +57,7 @@ def assign(low: Lowering, node: nodes.Assign) -> Expression:
 
 def _has_effects(node: Expression) -> bool:
     return any(
-        isinstance(each, nodes.Call | nodes.Increment | nodes.Assign) for each in node.walk()
+        isinstance(each, (nodes.Call, nodes.Increment, nodes.Assign)) for each in node.walk()
     )
 
 

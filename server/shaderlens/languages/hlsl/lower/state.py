@@ -16,7 +16,7 @@ from shaderlens.model import nodes
 from shaderlens.model.nodes import Expression, Node
 from shaderlens.model.symbols import Function, Qualifiers, Signature, Variable
 from shaderlens.model.types import ERROR, Numeric, Type
-from shaderlens.source.text import Located, Source, Span
+from shaderlens.source.text import Located, Stretch
 from shaderlens.target.dialect import Dialect
 from shaderlens.target.extensions import known_extensions
 from shaderlens.target.options import Options
@@ -55,7 +55,7 @@ class Lowering:
         self.inputs: dict[tuple[object, ...], Variable] = {}
         """By the key of the entry point's parameter, then the members and indices in it."""
         self.base = 0
-        self.at: Located = Span(Source("", ""), 0, 1)
+        self.at: Located = Stretch(0, 1)
         self._pending: list[Expression] = []
         self._rules = rules
 
@@ -79,7 +79,7 @@ class Lowering:
             result = self._listed(node)
         else:
             result = self._by_rule(node)
-        has_own = isinstance(node, nodes.Call | nodes.Binary | Compound)
+        has_own = isinstance(node, (nodes.Call, nodes.Binary, Compound))
         is_new = result.start < 0
         make.placed(result, node.mark or node, node.operation if has_own else node.precision)
         if is_new and not isinstance(result, nodes.Reference):

@@ -48,7 +48,7 @@ def _combined(low: Lowering, handle: Handle, given: Mapping[str, Expression]) ->
 
 def _as_item(low: Lowering, texel: Expression, type: Type) -> Expression:
     if isinstance(type, Shaped) and not type.is_matrix:
-        return make.convert(make.swizzle(texel, range(type.size)), type.kind.stored)
+        return make.convert(make.swizzle(texel, range(type.size)), type.component.stored)
     return assembled(low, type, iter(make.scalars(low.saved(texel))))
 
 

@@ -73,8 +73,8 @@ class Types:
     def _make(self, type: Type) -> Type:
         if isinstance(type, Shaped):
             if min(type.rows, type.columns) == 1:
-                return numeric(type.kind.stored, type.size)
-            return make.grid(numeric(type.kind.stored, type.rows), type.columns)
+                return numeric(type.component.stored, type.size)
+            return make.grid(numeric(type.component.stored, type.rows), type.columns)
         if isinstance(type, Array):
             return Array(self.of(type.element), type.length)
         if isinstance(type, Struct):
@@ -148,7 +148,7 @@ class Types:
     def variable(self, source: Variable, storage: str) -> Variable:
         """With the qualifiers that matter wherever it is declared."""
         type, (_, precision, given, written) = source.type, source.qualifiers
-        flags = {_FLAGS[each] for each in given & _FLAGS.keys()}
+        flags = {_FLAGS[each] for each in given if each in _FLAGS}
         layout = {key: written[key] for key in written.keys() & {"offset", "format"}}
         layout |= {"matrix": _FLIPPED[written["matrix"]]} if "matrix" in written else {}
         handle = type.base

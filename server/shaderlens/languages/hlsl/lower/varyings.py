@@ -183,7 +183,7 @@ def _among_distances(varying: Varying, system: SystemValue, varyings: list[Varyi
 def _interpolation(low: Lowering, varying: Varying, type: Type) -> frozenset[str]:
     storage, _, flags, _ = varying.qualifiers
     where = low.dialect.stage, storage
-    own = {_FLAGS[each] for each in flags & _FLAGS.keys()}
+    own = {_FLAGS[each] for each in flags if each in _FLAGS}
     if where == (Stage.FRAGMENT, "in") and any(
         kind.is_integer or kind.bits == 64 for kind in type.kinds()
     ):
@@ -254,9 +254,7 @@ def transfer(
         theirs = make.element(theirs, vertex) if vertex and varying.vertices else theirs
         pairs = [(ours, theirs)]
         if ours.type != theirs.type or varying.start:
-            pairs = list(
-                zip(make.scalars(ours), make.scalars(theirs)[varying.start :], strict=False)
-            )
+            pairs = list(zip(make.scalars(ours), make.scalars(theirs)[varying.start :]))
         for target, source in pairs if is_read else (each[::-1] for each in pairs):
             steps.append(
                 make.assign(

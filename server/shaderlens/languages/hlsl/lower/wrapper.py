@@ -157,5 +157,5 @@ def wrapper(low: Lowering, entry: nodes.Definition) -> nodes.Definition:
         )
         steps = [begin, *steps, end]
     result = make.placed(nodes.Definition(UNPLACED, steps), entry)
-    result.function, result.parameters = Function(entry.function.name, (), (), VOID, 0), []
+    result.function, result.parameters = Function(entry.function.name, (), VOID, 0), []
     return result

@@ -1,0 +1,28 @@
+"""Running work that yields None after each step, and then its result."""
+
+from __future__ import annotations
+
+import gc
+from collections.abc import Iterator
+from typing import TypeVar
+
+from shaderlens.analysis.stack import on_deep_stack
+
+T = TypeVar("T")
+
+
+class PausedCollector:
+    """Analysis makes many objects and frees few, so a collection during it only costs time."""
+
+    def __enter__(self) -> None:
+        self._was_enabled = gc.isenabled()
+        gc.disable()
+
+    def __exit__(self, *_: object) -> None:
+        if self._was_enabled:
+            gc.enable()
+
+
+def finished(steps: Iterator[T | None]) -> T:
+    with PausedCollector():
+        return on_deep_stack(lambda: next(filter(None, steps)))
