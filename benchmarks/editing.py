@@ -65,6 +65,9 @@ class Session:
                 yield from self._requests()
                 yield from self._far_reaching() if self._lines >= 10_000 else ()
                 yield self._typing()
+        with closing(Editor(self._folder, fades=True)) as self._editor:
+            self._editor.open(self._folder / f"main.frag.{self._language}", self.text)
+            yield self._row("Edit in a function, with unused code faded", self._faded_keystroke, {})
 
     def _row(self, what: str, action: Action, goals: dict[int, float], turns: int = _TURNS) -> Row:
         """As while someone types, our actions follow each other."""
@@ -96,6 +99,10 @@ class Session:
     def _keystroke(self) -> None:
         self._edit()
         assert self._editor.diagnostics() == []
+
+    def _faded_keystroke(self) -> None:
+        self._edit()
+        assert {each["code"] for each in self._editor.diagnostics()} == {"unused"}
 
     def _typing(self) -> Row:
         def type(line: int, column: int, text: str) -> list[Any]:
@@ -195,7 +202,7 @@ def on_real_file(path: Path, root: Path, glslang: Glslang) -> Iterator[Row]:
         for each in digits
         if any(view.covers(each.end() - 1) for view in views)
     ]
-    with closing(Editor(root)) as editor:
+    with closing(Editor(root, fades=True)) as editor:
         editor.open(path, source.text)
         edits = cycle([(line, column - 1, digit) for digit in "23" for line, column in places])
 

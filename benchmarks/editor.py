@@ -9,16 +9,23 @@ from pathlib import Path
 from typing import Any
 
 _TOKENS = {"requests": {}, "tokenTypes": [], "tokenModifiers": [], "formats": ["relative"]}
-_CAPABILITIES = {"textDocument": {"semanticTokens": _TOKENS, "inlayHint": {}}}
+_FADING = {"publishDiagnostics": {"tagSupport": {"valueSet": [1]}}}
 
 
 class Editor:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, fades: bool = False) -> None:
+        """One that `fades` is also told of each name that is never used."""
         command = [sys.executable, "-m", "shaderlens", "serve"]
         self.server = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         self._version = 0
         self.uri = ""
-        self.ask("initialize", processId=None, rootUri=folder.as_uri(), capabilities=_CAPABILITIES)
+        features = {"semanticTokens": _TOKENS, "inlayHint": {}, **(_FADING if fades else {})}
+        self.ask(
+            "initialize",
+            processId=None,
+            rootUri=folder.as_uri(),
+            capabilities={"textDocument": features},
+        )
 
     def open(self, path: Path, text: str) -> list[Any]:
         self.uri = path.as_uri()

@@ -7,6 +7,7 @@ what it lacks.
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from typing import Any
 
 from shaderlens.analysis.cascades import without_cascades
@@ -15,7 +16,7 @@ from shaderlens.check.context import DIALECT, INCOMPLETE, Checked, Part
 from shaderlens.check.linking import Linker
 from shaderlens.diagnostics.codes import Code
 from shaderlens.diagnostics.diagnostic import Diagnostic, Problem, Severity, has_errors
-from shaderlens.diagnostics.suggest import did_you_mean
+from shaderlens.diagnostics.suggest import did_you_mean, initials
 from shaderlens.languages.frontend import frontend_for
 from shaderlens.preprocess.output import Output
 from shaderlens.source.text import Source
@@ -47,6 +48,7 @@ class Diagnosis:
         self._values = values
         self._linker = linker
         self._dialect: Dialect = values[DIALECT]
+        self._global_names: list[str] | None = None
 
     def complete(self, is_whole: bool) -> list[Diagnostic]:
         """In the order of the main file's text, and no more than `MAX_DIAGNOSTICS`."""
@@ -117,9 +119,13 @@ class Diagnosis:
     def _help(self, problem: Problem, checked: Checked) -> str:
         if problem.help or problem.code not in _UNKNOWN_NAMES:
             return problem.help
-        names = [key.lstrip("(").rpartition(":")[2] for key in self._values if key[:1] not in "#?"]
-        names += [variable.name for variable in checked.declared]
-        names += frontend_for(self._options.language).known_names(self._dialect)
+        if self._global_names is None:
+            self._global_names = [
+                key.lstrip("(").rpartition(":")[2] for key in self._values if key[:1] not in "#?"
+            ]
+        names = self._global_names + [variable.name for variable in checked.declared]
+        for initial in initials(problem.token):
+            names += _builtin_names(self._options.language, self._dialect, initial)
         return did_you_mean(problem.token, names)
 
     def _severity_of_lack(self, is_whole: bool, found: list[Diagnostic]) -> Severity | None:
@@ -129,6 +135,11 @@ class Diagnosis:
             return None
         # Only desktop OpenGL links several files into one stage.
         return "error" if is_whole or self._dialect.obeys_precision else "warning"
+
+
+@lru_cache(maxsize=256)
+def _builtin_names(language: str, dialect: Dialect, initial: str) -> list[str]:
+    return [each for each in frontend_for(language).known_names(dialect) if each[:1] == initial]
 
 
 def _line_of(diagnostic: Diagnostic) -> tuple[Source, int]:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import cache
 from itertools import islice
 
 from shaderlens.analysis.diagnosis import MAX_DIAGNOSTICS
@@ -20,25 +19,28 @@ def precision_lints(analysis: Analysis) -> list[Diagnostic]:
     if not (dialect.is_es or (dialect.obeys_precision and analysis.has_reduced_precision)):
         return []
 
-    @cache
-    def bases() -> dict[Variable, int]:
-        return {each: base for base, checked in analysis.parts for each in checked.declared}
+    found = list(islice(_hazards(analysis), MAX_DIAGNOSTICS))
+    bases = (
+        {each: base for base, checked in analysis.parts for each in checked.declared}
+        if found
+        else {}
+    )
 
     def declaration(culprit: Culprit) -> Variable | None:
         if isinstance(culprit, Variable):
             return culprit
         has_prototypes = any(checked.may_call_ahead for _, checked in analysis.parts)
-        found = None if has_prototypes else analysis.linker.definitions.get(culprit[0])
-        return found[1].parameters[culprit[1]] if found else None
+        defined = None if has_prototypes else analysis.linker.definitions.get(culprit[0])
+        return defined[1].parameters[culprit[1]] if defined else None
 
     def placed(base: int, hazard: Hazard) -> Diagnostic:
         variables = [declaration(each) for each in hazard.culprits]
-        places = [(bases()[each], each) for each in variables if each and each in bases()]
+        places = [(bases[each], each) for each in variables if each and each in bases]
         wanted = "mediump" if hazard.problem.code is Code.PRECISION_RAISED else "highp"
         remedies = raising(analysis, places, wanted) if len(places) == len(variables) else ()
         return analysis.preprocessed.map.place(hazard.problem, base)._replace(remedies=remedies)
 
-    return [placed(*each) for each in islice(_hazards(analysis), MAX_DIAGNOSTICS)]
+    return [placed(*each) for each in found]
 
 
 def _hazards(analysis: Analysis) -> Iterator[tuple[int, Hazard]]:

@@ -33,10 +33,14 @@ def _index() -> dict[str, list[tuple[str, str]]]:
             if first == "vertex":
                 rows.setdefault(f"{PER_VERTEX}:", []).append((where, row))
                 where += _VERTEX_OUTPUT_STAGES
-            pattern = rest.partition(":")[0] if first == "struct" else _fields(row)[3]
+            pattern = rest.partition(":")[0] if first == "struct" else _name_in(row)
             for name in expand_braces(pattern):
                 rows.setdefault(name, []).append((where, row))
     return rows
+
+
+def _name_in(row: str) -> str:
+    return row.partition(" |")[0].partition(" =")[0].rpartition(" ")[2].partition("[")[0]
 
 
 def _fields(row: str) -> re.Match[str]:
@@ -73,6 +77,7 @@ def limit(name: str, dialect: Dialect) -> int:
     return limits(name, dialect.target.limits)[0]
 
 
+@lru_cache(maxsize=256)
 def limits(name: str, changed: _Limits) -> tuple[int, ...]:
     defaults, given = _fields(_index()[name][0][1])[5].split(), dict(changed)
     axes = "XYZ" if len(defaults) > 1 else [""]
@@ -84,7 +89,7 @@ def limits(name: str, changed: _Limits) -> tuple[int, ...]:
 def _member_rows(block: str, dialect: Dialect) -> tuple[tuple[str, str], ...]:
     rows: dict[str, str] = {}
     for where, row in _index().get(f"{block}:", ()):
-        for name in expand_braces(_fields(row)[3]) if is_open(where, dialect) else ():
+        for name in expand_braces(_name_in(row)) if is_open(where, dialect) else ():
             rows.setdefault(name, row)
     return tuple(rows.items())
 

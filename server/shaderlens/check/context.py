@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from shaderlens.diagnostics.codes import Code
 from shaderlens.diagnostics.diagnostic import Problem
@@ -14,12 +14,11 @@ from shaderlens.model.nodes import Definition, Expression, Invalid, Node
 from shaderlens.model.spelling import Spelling
 from shaderlens.model.symbols import Function, Signature, Variable
 from shaderlens.model.types import Opaque, Type
+from shaderlens.source.deriving import Deriving
 from shaderlens.source.text import Located
 from shaderlens.syntax import nodes as syntax
 from shaderlens.target.dialect import Dialect
 from shaderlens.target.feature import Feature
-
-T = TypeVar("T")
 
 DIALECT = "#dialect"
 """Keys of the environment that are not names start with a character that no name has."""
@@ -60,10 +59,11 @@ class Language(NamedTuple):
     """Carries out a directive."""
 
 
-class Checked:
+class Checked(Deriving):
     """All that is known about one top-level declaration."""
 
     def __init__(self) -> None:
+        super().__init__()
         self.text = ""
         self.introduced: Sequence[str] = ()
         """The keys that nothing before it had put in the environment."""
@@ -88,7 +88,6 @@ class Checked:
         self.may_call_ahead = False
         """It has a prototype or calls itself. Without either, no call can recur or lack a body."""
         self._globals: list[Variable] | None = None
-        self._derived: dict[object, Any] = {}
 
     @property
     def globals(self) -> list[Variable]:
@@ -103,13 +102,6 @@ class Checked:
                 if isinstance(each, nodes.Declare)
             ]
         return self._globals
-
-    def derived(self, derive: Callable[[Checked], T]) -> T:
-        """What a function makes of it. That is made once, and kept for as long as this is."""
-        if derive not in self._derived:
-            self._derived[derive] = derive(self)
-        result: T = self._derived[derive]
-        return result
 
     def has_layout_error(self, since: int = 0) -> bool:
         """Then a qualifier that seems to be missing may be the one that is wrong."""

@@ -1,16 +1,38 @@
 """Help for a misspelt name."""
 
 from collections.abc import Iterable
+from functools import lru_cache
+
+_LIKENESS = 0.7
 
 
 def did_you_mean(name: str, candidates: Iterable[str]) -> str:
+    # This runs on most keystrokes, so difflib sees only the names that it could choose.
+    lower, starts = name.lower()[:64], initials(name)
+    alike = [
+        each
+        for each in candidates
+        if abs(len(each) - len(name)) < 3
+        and each != name
+        and each[:1] in starts
+        and _may_be_near(lower, each.lower())
+    ]
+    return _nearest(lower, tuple(sorted(alike))) if alike else ""
+
+
+def initials(name: str) -> set[str]:
+    """What a name that may have been meant starts with."""
+    return set(name[:2].lower() + name[:2].upper())
+
+
+def _may_be_near(one: str, other: str) -> bool:
+    return 2 * sum(letter in one for letter in other) >= _LIKENESS * (len(one) + len(other))
+
+
+@lru_cache(maxsize=256)
+def _nearest(lower: str, names: tuple[str, ...]) -> str:
     from difflib import get_close_matches  # Only a shader with a mistake pays for the import.
 
-    # This runs on most keystrokes, so difflib sees only the names that start alike.
-    starts = tuple(name[:2].lower() + name[:2].upper())
-    alike = [
-        each for each in candidates if each.startswith(starts) and abs(len(each) - len(name)) < 3
-    ]
-    by_lower_case = {each.lower(): each for each in sorted(alike) if each != name}
-    nearest = get_close_matches(name.lower()[:64], by_lower_case, n=1, cutoff=0.7)
+    by_lower_case = {each.lower(): each for each in names}
+    nearest = get_close_matches(lower, by_lower_case, n=1, cutoff=_LIKENESS)
     return f"did you mean `{by_lower_case[nearest[0]]}`?" if nearest else ""

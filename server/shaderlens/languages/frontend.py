@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
+from functools import cache
 from importlib import import_module
 from typing import NamedTuple
 
@@ -40,6 +41,7 @@ class Frontend(NamedTuple):
     vulkan: VulkanSigns | None = None
 
 
+@cache
 def frontend_for(language: str) -> Frontend:
     """A shader does not pay for importing the other language."""
     frontend: Frontend = import_module(f"shaderlens.languages.{language}.language").FRONTEND

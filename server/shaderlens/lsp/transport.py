@@ -7,6 +7,7 @@ import sys
 import threading
 from typing import Any, cast
 
+from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 from pygls.io_ import StdoutWriter, run
 from pygls.lsp.server import LanguageServer
@@ -33,7 +34,11 @@ class _Relay:
             raise
 
     def handle_message(self, message: Any) -> None:
-        self._post(self._protocol.handle_message, message)
+        if isinstance(message, types.DidChangeTextDocumentNotification):
+            # pygls takes a tenth of a keystroke's time to find out what kind of message it has.
+            self._post(self._protocol.fm.builtin_features[message.method], message.params)
+        else:
+            self._post(self._protocol.handle_message, message)
 
 
 def serve_stdio(server: LanguageServer) -> int:

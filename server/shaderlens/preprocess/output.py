@@ -5,12 +5,12 @@ from __future__ import annotations
 import os
 import re
 from itertools import pairwise
-from typing import NamedTuple
 
 from shaderlens.diagnostics.diagnostic import Diagnostic
 from shaderlens.preprocess.macros import Macro
 from shaderlens.preprocess.pieces import Piece
 from shaderlens.preprocess.source_map import Fragment, Inclusion, Placement, SourceMap
+from shaderlens.preprocess.tokens import Token
 from shaderlens.source.text import Source, Span
 from shaderlens.target.feature import Feature
 
@@ -19,15 +19,26 @@ _SPACED_DOT = re.compile(r"(?<=[\w)\]]) *\. *(?=[A-Za-z_])")
 _VERSION = re.compile(r"^[ \t]*#[ \t]*version\b.*\n", re.MULTILINE)
 
 
-class MacroSite(NamedTuple):
+class MacroSite:
     """A `#define` or, with no macro, an `#undef`."""
 
-    macro: Macro | None
-    span: Span
-    """Of its name."""
-    base: int
-    """What the ranges of the macro's tokens count from."""
-    order: tuple[int, ...]
+    def __init__(self, macro: Macro | None, name: Token, inclusion: Inclusion, base: int) -> None:
+        self.macro = macro
+        self.base = base
+        """What the ranges of the macro's tokens count from."""
+        self._name = name
+        self._inclusion = inclusion
+
+    @property
+    def span(self) -> Span:
+        """Of its name."""
+        return Span(
+            self._inclusion.source, self.base + self._name.start, self.base + self._name.end
+        )
+
+    @property
+    def order(self) -> tuple[int, ...]:
+        return self._inclusion.order_of(self.base + self._name.start)
 
 
 class Output:

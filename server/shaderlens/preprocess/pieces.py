@@ -36,8 +36,6 @@ class Piece(pieces.Piece):
         self.directive_end = name.end() if name else 0
         self.hash = self.clean.find("#") if name else 0
         is_regular = not self.continuations and self.open_comment < 0
-        self.is_plain = is_regular and not name
-        """There is nothing to it but its expansion."""
         self.is_inert = is_regular and not (self.directive or "").startswith(("if", "el", "endif"))
         """In a branch that is not taken, there is nothing to it at all."""
         self.memo: Memo[Fragment] = []

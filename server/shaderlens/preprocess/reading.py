@@ -82,7 +82,7 @@ class Reading:
         self._output.readings.setdefault(self._inclusion.source, (self._inclusion, pieces))
         index = 0
         while index < len(pieces):
-            index = self._replay(pieces, index) if self._active else self._skip(pieces, index)
+            index = index if self._active else self._skip(pieces, index)
             if index == len(pieces):
                 break
             piece, was_active = pieces[index], self._active
@@ -95,10 +95,9 @@ class Reading:
                     self._output.skip(piece.blank)
             except ProblemError as error:
                 self._report(error.problem)
-            for offset in (
-                piece.continuations if self._active or self._run.options.is_strict else ()
-            ):
-                self._use(features.LINE_CONTINUATION, offset, offset + 1)
+            for offset in piece.continuations:
+                if self._active or self._run.options.is_strict:
+                    self._use(features.LINE_CONTINUATION, offset, offset + 1)
             if piece.open_comment >= 0:
                 start = piece.open_comment
                 self._report(
@@ -106,39 +105,23 @@ class Reading:
                 )
             if not (was_active or self._active or self._is_beside_active(piece)):
                 self._output.inactive.append(
-                    Span(self._inclusion.source, self._base, self._base + len(piece.text))
+                    Span(self._inclusion.source, self._base, self._base + piece.size)
                 )
-            self._base += len(piece.text)
+            self._base += piece.size
             index += 1
         for conditional in self._conditionals:
             self._base = conditional.base
             self._complain(conditional.directive, "missing #endif", Code.CONDITIONAL)
 
-    def _replay(self, pieces: list[Piece], index: int) -> int:
-        """Adds the run of plain code that is as it was, which after an edit is most of a file."""
-        recall, add, inclusion, base = (
-            self._macros.recall,
-            self._output.add,
-            self._inclusion,
-            self._base,
-        )
-        count = len(pieces)
-        while index < count and (piece := pieces[index]).is_plain and (trace := recall(piece.memo)):
-            add(trace.result, inclusion, base)
-            base += len(piece.text)
-            index += 1
-        self._base = base
-        return index
-
     def _skip(self, pieces: list[Piece], index: int) -> int:
         """Passes over a branch that is not taken, up to the next piece that may matter."""
-        first, count = index, len(pieces)
-        while index < count and pieces[index].is_inert:
+        start = self._base
+        while index < len(pieces) and pieces[index].is_inert:
+            self._output.skip(pieces[index].blank)
+            self._base += pieces[index].size
             index += 1
-        if run := pieces[first:index]:
-            start, self._base = self._base, self._base + sum([len(each.text) for each in run])
+        if self._base > start:
             self._output.inactive.append(Span(self._inclusion.source, start, self._base))
-            self._output.skip("".join([each.blank for each in run]))
         return index
 
     def _is_beside_active(self, piece: Piece) -> bool:
@@ -288,8 +271,7 @@ class Reading:
 
     def _set_macro(self, name: Token, macro: Macro | None) -> None:
         self._macros.apply({name.text: macro})
-        span = Span(self._inclusion.source, self._base + name.start, self._base + name.end)
-        site = MacroSite(macro, span, self._base, self._inclusion.order_of(span.start))
+        site = MacroSite(macro, name, self._inclusion, self._base)
         self._output.definitions.setdefault(name.text, []).append(site)
 
     def _undef(self, piece: Piece) -> None:
@@ -348,8 +330,8 @@ class Reading:
         for problem in evaluator.problems:
             self._report(problem)
         names_next_line = features.LINE_NAMES_NEXT_LINE.is_in(self._run.dialect)
-        self._line_shift = number - self._line_at(len(piece.text) - 1) - names_next_line
-        renumbering = self._base + len(piece.text), self._file_name, self._line_shift
+        self._line_shift = number - self._line_at(piece.size - 1) - names_next_line
+        renumbering = self._base + piece.size, self._file_name, self._line_shift
         self._output.renumberings.append((self._inclusion.source, *renumbering))
 
     def _error(self, piece: Piece) -> None:
@@ -453,7 +435,7 @@ class Reading:
 
 
 _Handler = Callable[[Reading, Piece], None]
-_CONDITIONALS: dict[str, _Handler] = {
+_CONDITIONALS: Final[dict[str, _Handler]] = {
     "if": Reading._if,
     "ifdef": Reading._if,
     "ifndef": Reading._if,
@@ -461,7 +443,7 @@ _CONDITIONALS: dict[str, _Handler] = {
     "else": Reading._alternative,
     "endif": Reading._endif,
 }
-_COMMANDS: dict[str, _Handler] = {
+_COMMANDS: Final[dict[str, _Handler]] = {
     "define": Reading._define,
     "undef": Reading._undef,
     "include": Reading._include,

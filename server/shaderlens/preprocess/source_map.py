@@ -52,6 +52,8 @@ class Fragment:
 
 
 class Writer:
+    """Makes a fragment."""
+
     def __init__(self) -> None:
         self._parts: list[str] = []
         self._segments: list[Segment] = []

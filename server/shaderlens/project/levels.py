@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from functools import cache
 from typing import Any
 
 from shaderlens.diagnostics.codes import Code
@@ -17,7 +16,6 @@ _SUPPRESSION = re.compile(r"shaderlens:\s*ignore(-file)?(?:\s*\[([\w\s,-]*)\])?"
 def at_their_levels(
     diagnostics: Iterable[Diagnostic], levels: Mapping[str, Any]
 ) -> Iterator[Diagnostic]:
-    suppressions = cache(_suppressions)
     for each in diagnostics:
         if each.severity == "error" or each.code is Code.INTERNAL:
             yield each
@@ -26,7 +24,7 @@ def at_their_levels(
         line = source.position(each.span.start)[0]
         is_suppressed = any(
             at in (None, line) and (not codes or each.code in codes)
-            for at, codes in suppressions(source)
+            for at, codes in source.derived(_suppressions)
         )
         if level != "off" and not is_suppressed:
             yield each._replace(severity=level)

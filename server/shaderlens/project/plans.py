@@ -52,8 +52,13 @@ class Plan(NamedTuple):
     """What the host fills in."""
 
 
-def has_main(text: str) -> bool:
+def has_main(source: Source) -> bool:
+    return source.derived(_has_main)
+
+
+def _has_main(source: Source) -> bool:
     """A comment may show how a header is used, so one that is commented out does not count."""
+    text = source.text
     found = _MAIN.search(text, max(text.rfind("main"), 0)) or _MAIN.search(text)
     if found is None:
         return False
@@ -110,7 +115,7 @@ def _plans(
     if found is None and (own or language.value == "glsl"):
         found = dialects.detected(source, directives if has_version else text, own)
     dialect = (own.get(found[0]) or builtin_dialects().get(found[0], {})) if found else {}
-    is_whole = has_main(text)
+    is_whole = has_main(source)
     for staged in _stages(source, options, directives, name, is_whole, dialect):
         part, chosen = (
             staged.source,

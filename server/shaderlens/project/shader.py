@@ -222,7 +222,7 @@ class Shader:
                 tops += (
                     []
                     if above
-                    else [(not (has_main(source.text) or stage_by_extension(path)), path)]
+                    else [(not (has_main(source) or stage_by_extension(path)), path)]
                     * (suffix_of(path) != "h")
                 )
         return [path for _, path in sorted(tops)][:_MOST_INCLUDERS]
@@ -264,7 +264,7 @@ def may_be_included(source: Source) -> bool:
     if is_host(path) or is_header_name(path):
         return not is_host(path)
     is_bare = suffix_of(path) == "glsl" and not stage_by_extension(path)
-    return not has_main(source.text) or (is_bare and version_line(source.text) is None)
+    return not has_main(source) or (is_bare and version_line(source.text) is None)
 
 
 def _is_complete(analysis: Analysis) -> bool:

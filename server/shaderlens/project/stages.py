@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from shaderlens.preprocess.pieces import without_comments
@@ -107,14 +108,20 @@ def sections(source: Source, directives: str) -> list[Staged]:
     return found
 
 
-def branches(source: Source, directives: str) -> list[Staged]:
-    """For macros such as `VERTEX`, which whoever compiles the file defines."""
+@lru_cache(maxsize=16)
+def _stage_macros(directives: str) -> dict[Stage, str]:
     names: dict[Stage, str] = {}
     for condition in _CONDITIONAL.findall(directives):
         for macro in _STAGE_MACRO.finditer(condition):
             stage = stage_named(macro[1])
             if stage and not re.search(rf"define[ \t]+{macro[0]}\b", directives):
                 names.setdefault(stage, macro[0])
+    return names
+
+
+def branches(source: Source, directives: str) -> list[Staged]:
+    """For macros such as `VERTEX`, which whoever compiles the file defines."""
+    names = _stage_macros(directives)
     found = [
         Staged(source, stage, f"its branch for `{name}`", name) for stage, name in names.items()
     ]

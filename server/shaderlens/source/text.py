@@ -6,13 +6,16 @@ from bisect import bisect_right
 from collections.abc import Iterable
 from typing import Final, NamedTuple
 
+from shaderlens.source.deriving import Deriving
+
 _LANDMARK_SPACING: Final = 2048
 
 
-class Source:
+class Source(Deriving):
     """Immutable text whose lines end in a line feed, whatever the file had."""
 
     def __init__(self, path: str, text: str) -> None:
+        super().__init__()
         self.path = path
         self.text = text
         self._file = text
@@ -21,6 +24,10 @@ class Source:
         self._starts: list[int] = []
         self._numbers: list[int] = []
         """Of some lines. The rest are counted from those, so that an edit has little to update."""
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """Another process needs only the file's text, to show places in it."""
+        return Source, (self.path, self._file)
 
     @property
     def directives(self) -> str:

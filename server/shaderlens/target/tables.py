@@ -1,7 +1,6 @@
 """Reading the definition files that sit beside the code."""
 
 import os
-import re
 from collections.abc import Iterator
 
 
@@ -23,8 +22,10 @@ def gated_rows(beside: str, name: str) -> Iterator[tuple[str, str]]:
 
 def expand_braces(pattern: str) -> list[str]:
     """As a shell does: `{,i}vec{2,3}` is `vec2`, `vec3`, `ivec2` and `ivec3`."""
-    words = [""]
-    for index, part in enumerate(re.split(r"[{}]", pattern)):
-        choices = part.split(",") if index % 2 else [part]
-        words = [word + choice for word in words for choice in choices]
+    head, *groups = pattern.split("{")
+    words = [head]
+    for group in groups:
+        choices, _, tail = group.partition("}")
+        endings = [choice + tail for choice in choices.split(",")]
+        words = [word + ending for word in words for ending in endings]
     return words

@@ -10,7 +10,6 @@ from shaderlens import __version__
 from shaderlens.analysis.analyzer import Analyzer
 from shaderlens.analysis.result import Analysis
 from shaderlens.analysis.stack import on_deep_stack
-from shaderlens.analysis.steps import PausedCollector
 from shaderlens.analysis.units import link_errors
 from shaderlens.cli.glslang import outputs
 from shaderlens.cli.glslang.flags import Flags, UsageError, usage
@@ -41,8 +40,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if "-h" in flags or "-v" in flags:
             print(usage() if "-h" in flags else f"shaderlens {__version__}")
             return SUCCESS
-        with PausedCollector():
-            return on_deep_stack(_Run(flags).run)
+        return on_deep_stack(_Run(flags).run)
     except (UsageError, OSError) as error:
         print(f"shaderlens-glslang: Error: {error} (use -h for usage)", file=sys.stderr)
         return USAGE

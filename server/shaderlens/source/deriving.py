@@ -1,0 +1,20 @@
+"""Keeping what is worked out from an object with that object."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any, Self, TypeVar
+
+T = TypeVar("T")
+
+
+class Deriving:
+    def __init__(self) -> None:
+        self._derived: dict[object, Any] = {}
+
+    def derived(self, derive: Callable[[Self], T]) -> T:
+        """What a function makes of it, which is made only once."""
+        if derive not in self._derived:
+            self._derived[derive] = derive(self)
+        result: T = self._derived[derive]
+        return result
