@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from shaderlens.check.context import Context
 from shaderlens.diagnostics.codes import Code
@@ -40,5 +40,5 @@ def report_mismatch(
     ctx.error(Code.TYPE_MISMATCH, at, token, reason, logged=logged)
 
 
-def any_invalid(operands: list[Expression] | tuple[Expression, ...]) -> bool:
+def any_invalid(operands: Sequence[Expression]) -> bool:
     return any(operand.type.base is ERROR for operand in operands)

@@ -2,27 +2,36 @@
 
 from __future__ import annotations
 
-import re
+from functools import lru_cache
 from importlib import import_module
 
 from shaderlens.analysis.result import Analysis
 from shaderlens.ide.index import Occurrence, index_of
+from shaderlens.languages.frontend import frontend_for
 from shaderlens.languages.vocabulary import Vocabulary
 from shaderlens.model.nodes import Node
+from shaderlens.preprocess.tokens import only_words
 from shaderlens.source.text import Source, Span
+from shaderlens.target.dialect import Dialect
 
-_WORD_BEFORE = re.compile(r"\w*\Z", re.ASCII)
-_WORD_AFTER = re.compile(r"\w*", re.ASCII)
 _LONGEST_WORD = 256
 
 
+def _word_length(text: str) -> int:
+    return len(only_words(text).partition(" ")[0])
+
+
 def vocabulary_of(analysis: Analysis) -> Vocabulary:
-    language = analysis.options.language
+    return _vocabulary(analysis.options.language, analysis.dialect)
+
+
+@lru_cache(maxsize=64)
+def _vocabulary(language: str, dialect: Dialect) -> Vocabulary:
     kind: type[Vocabulary] = getattr(
         import_module(f"shaderlens.languages.{language}.vocabulary"),
         f"{language.title()}Vocabulary",
     )
-    return kind(analysis.dialect, analysis.frontend.spelling)
+    return kind(dialect, frontend_for(language).spelling)
 
 
 class Cursor:
@@ -33,11 +42,9 @@ class Cursor:
         self.vocabulary = vocabulary_of(analysis)
         self.code = code = analysis.preprocessed.code_of(source)
         """The file's text, with its comments blank."""
-        start = offset - len(_WORD_BEFORE.findall(code[max(offset - _LONGEST_WORD, 0) : offset])[0])
+        start = offset - _word_length(code[max(offset - _LONGEST_WORD, 0) : offset][::-1])
         self.span = Span(
-            source,
-            start,
-            offset + len(_WORD_AFTER.findall(code, offset, offset + _LONGEST_WORD)[0]),
+            source, start, offset + _word_length(code[offset : offset + _LONGEST_WORD])
         )
         self.word = code[self.span.start : self.span.end]
         self.line_before = code[code.rfind("\n", 0, start) + 1 : start]

@@ -66,7 +66,8 @@ class Index:
         written: set[Node] = set()
         for root in (*checked.items, *checked.asides):
             for node in root.walk():
-                written.update(step for target in _targets(node) for step in access_path(target))
+                for target in _targets(node):
+                    written.update(access_path(target))
                 if isinstance(node, Expression) and node.mark and (symbol := _named_by(node)):
                     is_instance = (
                         node is root

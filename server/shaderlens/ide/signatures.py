@@ -30,12 +30,15 @@ class Signatures(NamedTuple):
     name: str
 
 
-def _open_parentheses(cursor: Cursor) -> Iterator[tuple[int, int]]:
+def _statement_start(cursor: Cursor) -> int:
+    first = max(cursor.offset - _LOOK_BACK, 0)
+    return first + max(cursor.code[first : cursor.offset].rfind(each) for each in ";{}") + 1
+
+
+def _open_parentheses(cursor: Cursor, start: int) -> Iterator[tuple[int, int]]:
     """Innermost first: where each is, and how many commas follow it."""
-    start, depth, commas = max(cursor.offset - _LOOK_BACK, 0), 0, 0
-    for mark in reversed(list(re.finditer(r"[(),;{}\[\]]", cursor.code[start : cursor.offset]))):
-        if mark[0] in ";{}":
-            return
+    depth = commas = 0
+    for mark in reversed(list(re.finditer(r"[(),\[\]]", cursor.code[start : cursor.offset]))):
         depth += (mark[0] in ")]") - (mark[0] in "([")
         commas += mark[0] == "," and not depth
         if depth < 0:
@@ -44,8 +47,9 @@ def _open_parentheses(cursor: Cursor) -> Iterator[tuple[int, int]]:
 
 
 def signatures(cursor: Cursor) -> Signatures | None:
-    for parenthesis, argument in _open_parentheses(cursor):
-        callee = _CALLEE.search(cursor.code, max(parenthesis - 300, 0), parenthesis)
+    start = _statement_start(cursor)
+    for parenthesis, argument in _open_parentheses(cursor, start):
+        callee = _CALLEE.search(cursor.code, max(parenthesis - 300, start), parenthesis)
         if callee and callee[2] not in _NOT_CALLED:
             at = cursor.moved(callee.end(2))
             owner = type_before(at, callee.start()) if callee[1] else None

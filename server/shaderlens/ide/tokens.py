@@ -132,15 +132,13 @@ def _lines(text: str) -> list[_Token]:
 
 def _step(text: str, before: int, start: int, encoding: str) -> tuple[int, int]:
     between = text[max(text.rfind("\n", before, start) + 1, before) : start]
-    return text.count("\n", before, start), len(between) if between.isascii() else to_units(
-        between, len(between), encoding
-    )
+    return text.count("\n", before, start), to_units(between, len(between), encoding)
 
 
 def _run(text: str, found: list[_Token], encoding: str) -> Run | None:
     numbers, previous = [], 0
     for start, end, type, modifiers in found:
-        length = end - start if text.isascii() else to_units(text[start:end], end - start, encoding)
+        length = to_units(text[start:end], end - start, encoding)
         numbers += [*_step(text, previous, start, encoding), length, type, modifiers]
         previous = start
     return Run(found[0][0], previous, numbers[2:]) if found else None

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from lsprotocol import types
 
-from shaderlens.source.encoding import from_units, to_units
+from shaderlens.source.encoding import from_units
 from shaderlens.source.text import Source, Span
 
 
@@ -14,9 +14,8 @@ def to_offset(source: Source, position: types.Position, encoding: str) -> int:
 
 
 def to_range(span: Span, encoding: str) -> types.Range:
-    source = span.source
-    start, end = (
-        types.Position(line, to_units(source.line(line), column, encoding))
-        for line, column in map(source.position, (span.start, span.end))
+    source, start, end = span
+    return types.Range(
+        types.Position(*source.encoded_position(start, encoding)),
+        types.Position(*source.encoded_position(end, encoding)),
     )
-    return types.Range(start, end)

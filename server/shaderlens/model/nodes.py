@@ -5,7 +5,7 @@ Offsets are relative to the top-level declaration that a node is in.
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 from shaderlens.model.symbols import (
     NO_ENTRIES,
@@ -24,12 +24,18 @@ class Node(Located):
     def children(self) -> Sequence[Node | None]:
         return ()
 
-    def walk(self) -> Iterator[Node]:
-        pending: list[Node | None] = [self]
+    def walk(self) -> list[Node]:
+        """Itself and all that is in it, in the order that they are written."""
+        found: list[Node] = []
+        pending = [self]
         while pending:
-            if node := pending.pop():
-                yield node
-                pending += reversed(node.children())
+            node = pending.pop()
+            found.append(node)
+            children = node.children()
+            for index in range(len(children) - 1, -1, -1):
+                if child := children[index]:
+                    pending.append(child)
+        return found
 
 
 class Expression(Node):

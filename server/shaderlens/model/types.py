@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from functools import cache
 from math import prod
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Final, Literal
 
 from mypy_extensions import mypyc_attr
 
@@ -106,11 +106,11 @@ class Type:
         return {leaf.kind for leaf in self.leaves if isinstance(leaf, (Numeric, Cooperative))}
 
 
-VOID = Type("void")
+VOID: Final = Type("void")
 STRING = Type("string")
 FUNCTION = Type("function")
 """A function's name, as an argument of a built-in that calls it."""
-ERROR = Type("<error>")
+ERROR: Final = Type("<error>")
 """The type of whatever follows from a mistake. Nothing more is reported about it."""
 
 

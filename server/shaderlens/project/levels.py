@@ -27,13 +27,13 @@ def at_their_levels(
             for at, codes in source.derived(_suppressions)
         )
         if level != "off" and not is_suppressed:
-            yield each._replace(severity=level)
+            yield each if level == each.severity else each._replace(severity=level)
 
 
 def _suppressions(source: Source) -> list[tuple[int | None, list[str]]]:
     """Each is for its own line or, if it stands alone, for the next. None is the whole file."""
     found = []
-    for each in _SUPPRESSION.finditer(source.text):
+    for each in _SUPPRESSION.finditer(source.text) if "shaderlens:" in source.text else ():
         line, column = source.position(each.start())
         is_alone = source.line(line)[:column].strip() in ("//", "/*")
         found.append((None if each[1] else line + is_alone, re.findall(r"[\w-]+", each[2] or "")))

@@ -7,8 +7,9 @@ from collections.abc import Iterable
 from typing import Final, NamedTuple
 
 from shaderlens.source.deriving import Deriving
+from shaderlens.source.encoding import to_units
 
-_LANDMARK_SPACING: Final = 2048
+_LANDMARK_SPACING: Final = 1024
 
 
 class Source(Deriving):
@@ -69,6 +70,10 @@ class Source(Deriving):
         index = bisect_right(self._starts, start) - 1
         line = self._numbers[index] + self._file.count("\n", self._starts[index], start)
         return line, offset - start
+
+    def encoded_position(self, offset: int, encoding: str) -> tuple[int, int]:
+        line, column = self.position(offset)
+        return line, to_units(self._file[offset - column : offset], column, encoding)
 
     def edited(self, start: int, end: int, text: str) -> Source:
         result = Source(self.path, "".join([self.text[:start], text, self.text[end:]]))

@@ -2,18 +2,26 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
 from shaderlens.diagnostics.codes import Code
 from shaderlens.diagnostics.diagnostic import Problem
 
 
-class Repair(NamedTuple):
-    start: int
-    end: int
-    text: str
-    """What takes the range's place. `_` stands for a name or an expression that is missing."""
-    problem: Problem
+class Repair:
+    def __init__(self, start: int, end: int, text: str, problem: Problem) -> None:
+        self.start = start
+        self.end = end
+        self.text = text
+        """What takes the range's place. `_` stands for a name or an expression that is missing."""
+        self.problem = problem
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Repair) and self._fields() == other._fields()
+
+    def __hash__(self) -> int:
+        return hash(self._fields())
+
+    def _fields(self) -> object:
+        return self.start, self.end, self.text, self.problem
 
     @property
     def inserts(self) -> bool:
@@ -37,6 +45,13 @@ class Repair(NamedTuple):
         return (
             self.before(offset) if offset > self.start + len(self.text) else min(offset, self.start)
         )
+
+
+def origin(repairs: list[Repair], start: int, end: int) -> tuple[int, int]:
+    """Where a range was before these repairs."""
+    for repair in reversed(repairs):
+        start, end = repair.before(start), repair.before_end(end)
+    return start, max(start, end)
 
 
 def syntax_error(start: int, end: int, token: str, reason: str) -> Problem:

@@ -12,7 +12,8 @@ from shaderlens.syntax.grammar import Cutting, Grammar
 from shaderlens.syntax.reader import ALIKE, Reader
 
 _BEFORE_FUNCTION = re.compile(
-    r"""[;}][ \t]*+\n (?= \s*+ (?: (?!(?:if|for|while|switch)\b) \w++ \s*+ (?:\[\w*+\]\s*+)*+ ){2,}
+    r"""[;}][ \t]*+\n (?= [^;{}]*+ \{ )
+    (?= \s*+ (?: (?!(?:if|for|while|switch)\b) \w++ \s*+ (?:\[\w*+\]\s*+)*+ ){2,}
     \( [^(){};]*+ \) \s*+ \{ )""",
     re.VERBOSE,
 )

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 from tree_sitter import Language, LogType, Node, Parser
 
-from shaderlens.syntax import nodes
+from shaderlens.syntax.edits import Repair
 from shaderlens.syntax.reader import Reader
 
 _BYTES_READ = 64
@@ -45,8 +45,8 @@ class Grammar:
     def takes(self, text: str) -> bool:
         return not self.tree(text).has_error
 
-    def read(self, tree: Node, text: str, locate: Callable[[Node], nodes.Range]) -> Any:
-        return self._reader(text, locate, self._rules).read(tree)
+    def read(self, tree: Node, text: str, repairs: list[Repair]) -> Any:
+        return self._reader(text, repairs, self._rules).read(tree)
 
     def first_failure(self, text: str) -> int:
         """The end of the last token that the grammar could take.

@@ -14,7 +14,7 @@ from shaderlens.syntax.grammar import Cutting, Grammar
 from shaderlens.syntax.reader import ALIKE, Reader
 
 _BEFORE_FUNCTION = re.compile(
-    r"""[;}][ \t]*+\n (?= \s*+ (?: \[ [^;{}\]]*+ \]++ \s*+ )*+
+    r"""[;}][ \t]*+\n (?= [^;{}]*+ \{ ) (?= \s*+ (?: \[ [^;{}\]]*+ \]++ \s*+ )*+
     (?: (?!(?:if|for|while|switch)\b) [\w:]++ \s*+ (?:<[^;{}()<>]*+>\s*+)?+ ){2,}
     \( [^{};]*? \) \s*+ (?: :\s*+\w++\s*+ )?+ \{ )""",
     re.VERBOSE,

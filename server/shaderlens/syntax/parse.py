@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from operator import attrgetter
 
 from tree_sitter import Node
 
@@ -13,7 +12,7 @@ from shaderlens.diagnostics.diagnostic import Problem, ProblemError
 from shaderlens.syntax import nodes
 from shaderlens.syntax.braces import NOT_CODE
 from shaderlens.syntax.chunks import Chunk
-from shaderlens.syntax.edits import Repair, syntax_error
+from shaderlens.syntax.edits import Repair, origin, syntax_error
 from shaderlens.syntax.grammar import Grammar
 from shaderlens.syntax.repair import find_repair, phrase_around
 
@@ -46,9 +45,8 @@ def parse(grammar: Grammar, chunk: Chunk, masked: str, may_repair: Callable[[], 
         repaired.apply(repair)
     tree = repaired.mend(may_repair)
     if tree:
-        locate = repaired.locate if repaired.repairs else attrgetter("byte_range")
         try:
-            parsed.declarations = grammar.read(tree, original, locate)
+            parsed.declarations = grammar.read(tree, original, repaired.repairs)
         except ProblemError as error:
             parsed.problems.append(error.problem)
             parsed.damaged.append((0, len(original)))
@@ -72,7 +70,6 @@ class _Repaired:
         self._original = original
         self._text = text
         self._parsed = parsed
-        self._first_change = len(text)
 
     def mend(self, may_repair: Callable[[], bool]) -> Node | None:
         tree = self._grammar.tree(self._text)
@@ -88,7 +85,9 @@ class _Repaired:
                 return self._give_up()
             stops_short = repair.text.endswith(";")
             start, end = phrase_around(self._text, repair.start, repair.end)
-            self._parsed.damaged.append(self._origin(start, repair.end if stops_short else end))
+            self._parsed.damaged.append(
+                origin(self.repairs, start, repair.end if stops_short else end)
+            )
             self.apply(repair)
             tree = self._grammar.tree(self._text)
         return tree
@@ -96,15 +95,10 @@ class _Repaired:
     def apply(self, repair: Repair) -> None:
         self._report(repair.problem)
         self.repairs.append(repair)
-        self._first_change = min(self._first_change, repair.start)
         self._parsed.may_lack_name |= "_" in repair.text or bool(
             self._text[repair.end :].partition("\n")[0].strip()
         )
         self._text = repair.applied_to(self._text)
-
-    def locate(self, node: Node) -> nodes.Range:
-        at = node.byte_range
-        return at if at[1] < self._first_change else self._origin(*at)
 
     def _give_up(self) -> Node | None:
         """Keeps a function's header, if that much is sound."""
@@ -117,15 +111,10 @@ class _Repaired:
         return None if tree.has_error else tree
 
     def _report(self, problem: Problem) -> None:
-        start, end = self._origin(problem.start, problem.end)
+        start, end = origin(self.repairs, problem.start, problem.end)
         # The parser may have seen a keyword masked.
         spelling = self._original[start : min(end, start + _LONGEST_SHOWN)]
         reason = problem.reason.replace(f"unexpected '{problem.token}'", f"unexpected '{spelling}'")
         problem = problem._replace(start=start, end=end, token=spelling, reason=reason)
         if problem not in self._parsed.problems:
             self._parsed.problems.append(problem)
-
-    def _origin(self, start: int, end: int) -> nodes.Range:
-        for repair in reversed(self.repairs):
-            start, end = repair.before(start), repair.before_end(end)
-        return start, max(start, end)

@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from typing import Any
+from typing import Any, Final
 
 from tree_sitter import Node
 
 from shaderlens.diagnostics.codes import Code
 from shaderlens.diagnostics.diagnostic import ProblemError
 from shaderlens.syntax import nodes
+from shaderlens.syntax.edits import Repair, origin
 
-MAX_DEPTH = 6000
+MAX_DEPTH: Final = 6000
 
 
 ALIKE = {
@@ -28,13 +28,13 @@ class Reader:
     """Each public method reads the grammar rule of its name.
 
     The text that was parsed holds no comment or directive, so children sit at fixed places.
-    `locate` gives a node's range in `text`, which is the chunk as it was before any repair.
+    `text` is the chunk as it was before the repairs.
     """
 
-    def __init__(self, text: str, locate: Callable[[Node], nodes.Range], rules: list[Any]) -> None:
+    def __init__(self, text: str, repairs: list[Repair], rules: list[Any]) -> None:
         self._rules = rules
         self._text = text
-        self._at = locate
+        self._repairs = repairs
         self._depth = 0
 
     def read(self, node: Node) -> Any:
@@ -46,6 +46,10 @@ class Reader:
         result = self._rules[node.kind_id](self, node)
         self._depth -= 1
         return result
+
+    def _at(self, node: Node) -> nodes.Range:
+        start, end = node.byte_range
+        return origin(self._repairs, start, end)
 
     def _parts(self, node: Node) -> list[Any]:
         return [self.read(child) for child in node.named_children]
@@ -80,8 +84,8 @@ class Reader:
         return self.read(node.named_children[0])
 
     def call_expression(self, node: Node) -> nodes.Call:
-        callee, *arguments = self._parts(node)
-        return nodes.Call(self._at(node), callee, arguments)
+        parts = self._parts(node)
+        return nodes.Call(self._at(node), parts[0], parts[1:])
 
     def index_expression(self, node: Node) -> nodes.Index:
         base, *index = self._parts(node)

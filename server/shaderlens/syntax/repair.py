@@ -18,6 +18,7 @@ from shaderlens.syntax.grammar import Grammar
 _TOKEN = re.compile(r'\d[\w.]*|\w+|"[^"\n]*"|[<>]{2}=?|[-+&|^]{2}|[-+*/%&|^=!<>]=|\S')
 _UNFINISHED_LINE = re.compile(r"([^\s;{}])[ \t]*\n(?!\s*\{)")
 _FINISHED_LINE = re.compile(r"[;{}][ \t]*\n")  # Not a `;` in the head of a loop.
+_PHRASE_END = re.compile("[;{}]")
 _SIGHT = 300
 _NOT_NAMES = frozenset(("return", "if", "else", "for", "while", "do", "switch", "case"))
 _CLOSERS = {"(": ")", "[": "]"}
@@ -85,9 +86,9 @@ def _near_first_error(text: str, node: Node) -> int:
 
 def phrase_around(text: str, start: int, end: int) -> tuple[int, int]:
     """Widens a range to the `;` or brace on each side."""
-    stop = re.compile("[;{}]|$").search(text, end)
-    assert stop is not None
-    return max(text.rfind(mark, 0, start) for mark in ";{}") + 1, stop.start() + (stop[0] == ";")
+    stop = _PHRASE_END.search(text, end)
+    last = stop.start() + (stop[0] == ";") if stop else max(end, len(text) - text.endswith("\n"))
+    return max(text.rfind(mark, 0, start) for mark in ";{}") + 1, last
 
 
 class _Failure:

@@ -43,7 +43,7 @@ def _member_of(ctx: HlslContext, node: syntax.Member, base: Expression) -> Expre
     if isinstance(type, Shaped):
         if type.is_matrix:
             return _cells(ctx, node, base, type)
-        if set(name.text) <= set("xyzwrgba"):
+        if not name.text.strip("xyzwrgba"):
             return swizzle_of(ctx, node, base, type)
         return ctx.reject(Code.SWIZZLE, name, name.text, "unknown swizzle selection", (base,))
     if isinstance(type, Array) and name.text == "Length":

@@ -53,7 +53,12 @@ class Modifiers(NamedTuple):
     """Those that belong to a function or a statement, by their names in lower case."""
 
 
+_NO_MODIFIERS = Modifiers(frozenset(), frozenset(), {}, {})
+
+
 def read_modifiers(ctx: HlslContext, words: Sequence[syntax.Node]) -> Modifiers:
+    if not words:
+        return _NO_MODIFIERS
     flags: set[str] = set()
     layout: dict[str, Any] = {}
     attributes = {}

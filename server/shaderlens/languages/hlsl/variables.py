@@ -66,9 +66,10 @@ def declare_variables(
                 variable.name,
                 "in/out qualifiers are only valid on parameters",
             )
-        variable.qualifiers = variable.qualifiers._replace(
-            storage=_storage(variable, declarator, modifiers, block)
-        )
+        if (
+            storage := _storage(variable, declarator, modifiers, block)
+        ) != variable.qualifiers.storage:
+            variable.qualifiers = variable.qualifiers._replace(storage=storage)
         value = _initialize(ctx, variable, declarator.value)
         if (
             is_unsized(variable.type)

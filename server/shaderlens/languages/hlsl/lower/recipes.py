@@ -27,9 +27,7 @@ _DERIVING = ("dFd", "fwidth")
 @cache
 def _parsed(recipe: str) -> syntax.Node:
     text = f"void f() {{ {recipe}; }}"
-    (function,) = GRAMMAR.read(
-        GRAMMAR.tree(text), text, lambda node: (node.start_byte, node.end_byte)
-    )
+    (function,) = GRAMMAR.read(GRAMMAR.tree(text), text, [])
     expression: syntax.Node = function.body.items[0]
     return expression
 
