@@ -41,11 +41,7 @@ def compiled_modules() -> list[Extension]:
     ]
     flags = ["--config-file=", "--ignore-missing-imports", "--follow-imports=silent"]
     return mypycify(
-        [*flags, *paths],
-        opt_level=os.environ.get("O", "1"),
-        debug_level="0",
-        multi_file=True,
-        group_name="shaderlens",
+        [*flags, *paths], opt_level="1", debug_level="0", multi_file=True, group_name="shaderlens"
     )
 
 

@@ -1,4 +1,7 @@
-"""Installs the test tools into `.tools`, then runs pytest with the arguments given."""
+"""Installs the test tools into `.tools`, then runs pytest with the arguments given.
+
+With `--compiled` first, the tests run on the package as pip builds it, and not on its source.
+"""
 
 import hashlib
 import os
@@ -11,6 +14,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[1]
 VENV = ROOT / ".tools" / "venv"
 CONDA = ROOT / ".tools" / "conda"
+COMPILED = ROOT / ".tools" / "compiled"
 VENV_BIN = VENV / ("Scripts" if os.name == "nt" else "bin")
 CONDA_BIN = CONDA / "Library" / "bin" if os.name == "nt" else CONDA / "bin"
 
@@ -38,10 +42,20 @@ def install_once(folder: Path, recipe: bytes, command: list[str]) -> bool:
 def install_project() -> None:
     if not VENV.exists():
         venv.create(VENV, with_pip=True)
-    inputs = (ROOT / "pyproject.toml", *sorted(ROOT.glob("grammar/*/src/parser.c")))
+    inputs = (
+        ROOT / "pyproject.toml",
+        ROOT / "setup.py",
+        *sorted(ROOT.glob("grammar/*/src/parser.c")),
+    )
     command = [str(VENV_BIN / "python"), "-m", "pip", "install", "--quiet", "--editable", ".[dev]"]
     if not install_once(VENV, b"".join(path.read_bytes() for path in inputs), command):
         sys.exit("The project could not be installed. It needs Python 3.11 and a C compiler.")
+
+
+def install_compiled() -> None:
+    shutil.rmtree(COMPILED, ignore_errors=True)
+    pip = [str(VENV_BIN / "python"), "-m", "pip", "install", "--quiet", "--no-deps"]
+    subprocess.run([*pip, "--target", str(COMPILED), "."], cwd=ROOT, check=True)
 
 
 def install_programs(folder: Path, packages: list[str]) -> None:
@@ -58,8 +72,12 @@ def main() -> int:
     if shutil.which("chromium"):  # It has a Node.js of its own, which must stay off PATH.
         install_programs(ROOT / ".tools" / "code-server", ["code-server"])
     path = os.pathsep.join((str(VENV_BIN), str(CONDA_BIN), os.environ["PATH"]))
-    command = [str(VENV_BIN / "python"), "-m", "pytest", *sys.argv[1:]]
-    return subprocess.run(command, cwd=ROOT, env={**os.environ, "PATH": path}).returncode
+    variables, arguments = {**os.environ, "PATH": path}, sys.argv[1:]
+    if arguments[:1] == ["--compiled"]:
+        install_compiled()
+        variables["PYTHONPATH"], arguments = str(COMPILED), arguments[1:]
+    command = [str(VENV_BIN / "python"), "-m", "pytest", *arguments]
+    return subprocess.run(command, cwd=ROOT, env=variables).returncode
 
 
 if __name__ == "__main__":

@@ -15,7 +15,7 @@ from shaderlens.check.context import DIALECT, INCOMPLETE, Checked, Part, excuse_
 from shaderlens.diagnostics.faults import fault_problem
 from shaderlens.incremental.environment import Environment, Memo, State
 from shaderlens.incremental.pieces import Cut, Piece
-from shaderlens.languages.frontend import Frontend, frontend_for
+from shaderlens.languages.frontend import Frontend, VulkanSigns, frontend_for
 from shaderlens.preprocess.includes import Finder
 from shaderlens.preprocess.output import Output
 from shaderlens.preprocess.preprocessor import Preprocessor
@@ -73,12 +73,17 @@ class _Section(Piece):
         self, frontend: Frontend, known: WeakValueDictionary[Chunk, _Declaration], text: str
     ) -> None:
         super().__init__(text)
-        self.needs_vulkan = bool(frontend.vulkan and frontend.vulkan.is_needed(text))
+        self._needs_vulkan: bool | None = None
         self.is_reducing = any(each in text for each in _REDUCING)
         self.declarations = [
             (offset, known.setdefault(chunk, _Declaration(chunk)))
             for offset, chunk in chunks_of(text, frontend.grammar.cutting)
         ]
+
+    def needs_vulkan(self, signs: VulkanSigns) -> bool:
+        if self._needs_vulkan is None:
+            self._needs_vulkan = signs.is_needed(self.text)
+        return self._needs_vulkan
 
 
 @mypyc_attr(weakrefs=True)
@@ -132,7 +137,9 @@ class Analyzer:
         texts = (each.directives for each in (source, *output.consulted.values()) if each)
         if any(map(signs.is_asked_for, texts)):
             return self._preprocess(source, usual, vulkan), vulkan
-        return output, vulkan if any(each.needs_vulkan for each in self._sections.pieces) else usual
+        return output, vulkan if any(
+            each.needs_vulkan(signs) for each in self._sections.pieces
+        ) else usual
 
     def _preprocess(self, source: Source, dialect: Dialect, for_macros: Dialect) -> Output:
         frontend = self._frontend

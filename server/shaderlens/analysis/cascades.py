@@ -13,7 +13,7 @@ _UNKNOWN_NAMES = (Code.UNDECLARED, Code.MEMBER)
 _MISDECLARED = (Code.RESERVED_NAME, Code.MISUSED_NAME, Code.REDEFINITION)
 _LONGEST_LINE = 200
 _NEEDING_STORAGE = (Code.QUALIFIER, Code.TYPE)
-_END_OF_BLOCK = re.compile(r"\}\s*(\w*)\s*;")
+_END_OF_BLOCK = r"\}\s*(\w*)\s*;"
 
 
 def without_cascades(parts: list[Part], text: str) -> Iterator[tuple[int, Checked, Problem]]:
@@ -43,7 +43,9 @@ def without_cascades(parts: list[Part], text: str) -> Iterator[tuple[int, Checke
 def _own_mistakes(checked: Checked, excused: set[str]) -> list[Problem]:
     """Without what follows from the head of a block, if that is damaged or lacks its storage."""
     problems, text = checked.problems, checked.text
-    if checked.is_damaged and (tail := _END_OF_BLOCK.match(text, max(text.rfind("}"), 0))):
+    if checked.is_damaged and (
+        tail := re.compile(_END_OF_BLOCK).match(text, max(text.rfind("}"), 0))
+    ):
         excused.add(tail[1])  # The repair may have taken the block for a function.
         return [each for each in problems if each.start <= tail.start() or each.code is Code.SYNTAX]
     misplaced = [each for each in problems if each.reason.startswith("can only apply to '")]

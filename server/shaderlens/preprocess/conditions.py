@@ -14,7 +14,7 @@ from shaderlens.preprocess.tokens import Token, is_identifier
 MAX_NESTING = 200
 
 _SUBJECT = "preprocessor evaluation"
-_INTEGER = re.compile(r"(?:0[xX]([\da-fA-F]+)|(0[0-7]*)|([1-9]\d{0,30}))([uUlL]{0,3})")
+_INTEGER = r"(?:0[xX]([\da-fA-F]+)|(0[0-7]*)|([1-9]\d{0,30}))([uUlL]{0,3})"
 
 
 def _divide(left: int, right: int) -> int:
@@ -93,7 +93,7 @@ class Evaluator:
             if live and self._undefined_is_error:
                 self._report(f"undefined macro in expression not allowed in es profile {text}")
             return self._is_like_c and text == "true"
-        integer = _INTEGER.fullmatch(text)
+        integer = re.fullmatch(_INTEGER, text)
         if integer is None:
             raise self._failure("bad expression")
         if integer[4] and not self._is_like_c:

@@ -14,9 +14,9 @@ from shaderlens.preprocess.tokens import Token
 from shaderlens.source.text import Source, Span
 from shaderlens.target.feature import Feature
 
-_SPACED_DOT = re.compile(r"(?<=[\w)\]]) *\. *(?=[A-Za-z_])")
+_SPACED_DOT = r"(?<=[\w)\]]) *\. *(?=[A-Za-z_])"
 
-_VERSION = re.compile(r"^[ \t]*#[ \t]*version\b.*\n", re.MULTILINE)
+_VERSION = r"(?m)^[ \t]*#[ \t]*version\b.*\n"
 
 
 class MacroSite:
@@ -134,9 +134,9 @@ class Output:
                     f'\n#line {source.position(base)[0] + names_next_line} "{path}"\n',
                 ]
                 copied = offset
-        text = _SPACED_DOT.sub(".", "".join([*parts, self.text[copied:]]))
+        text = re.sub(_SPACED_DOT, ".", "".join([*parts, self.text[copied:]]))
         version = (
-            _VERSION.search(text)
+            re.search(_VERSION, text)
             if self._placements and self._placements[0][2].source.path == "<prelude>"
             else None
         )

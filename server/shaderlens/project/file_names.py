@@ -50,8 +50,8 @@ _FAMILIES = (
     ("vsh", "fsh", "gsh"),
     ("vertex", "fragment", "geometry"),
 )
-_PAIRED = re.compile(r"(.*[._])(vert|frag|[vf]sh?|vertex|fragment)((?:\.[gh]lsl)?)", re.IGNORECASE)
-_WORD = re.compile(r"[A-Z]{2,}(?![a-z])|[A-Z]?[a-z]+")
+_PAIRED = r"(?i)(.*[._])(vert|frag|[vf]sh?|vertex|fragment)((?:\.[gh]lsl)?)"
+_WORD = r"[A-Z]{2,}(?![a-z])|[A-Z]?[a-z]+"
 
 
 def suffix_of(path: str) -> str:
@@ -74,7 +74,7 @@ def stage_by_words(name: str) -> Stage | None:
     """From the last word of `blurFS` or `sky_vertex` or, failing that, the first of `vs_main`."""
     words = [
         each
-        for each in _WORD.findall(name)
+        for each in re.findall(_WORD, name)
         if each.lower() not in ("shader", "source", "src", "code")
     ]
     found = map(stage_named, words[-1:] + words[:1])
@@ -105,7 +105,7 @@ def is_header_name(path: str) -> bool:
 
 def partner_of(path: str, read: FileProvider) -> str | None:
     """The fragment shader with a vertex shader's stem, or the reverse, if no stage is between."""
-    found = _PAIRED.fullmatch(path)
+    found = re.fullmatch(_PAIRED, path)
     if found is None:
         return None
     stem, own, rest = found.groups()

@@ -24,12 +24,17 @@ def _table() -> str:
 
 
 @cache
+def _first_row(kind: str) -> int:
+    return _table().index(f"\n{kind} ")
+
+
+@cache
 def entry(kind: str, name: str) -> Entry:
     """A shader uses few of the rows, so they are found by searching and never all parsed."""
     if name.isdigit():
         return Entry(int(name), (1, 0), (), ())
     table = _table()
-    start = table.index(f"\n{kind} {name} ") + 1
+    start = table.index(f"\n{kind} {name} ", _first_row(kind)) + 1
     number, version, *needs = table[start : table.index("\n", start)].split()[2:]
     capabilities, extensions = (() if each == "-" else tuple(each.split(",")) for each in needs)
     first = NEVER_CORE if version == "-" else (int(version[0]), int(version[2]))

@@ -14,7 +14,6 @@ from shaderlens.syntax.braces import NOT_CODE
 from shaderlens.syntax.chunks import Chunk
 from shaderlens.syntax.edits import Repair, origin, syntax_error
 from shaderlens.syntax.grammar import Grammar
-from shaderlens.syntax.repair import find_repair, phrase_around
 
 MAX_REPAIRS = 20
 _LONGEST_SHOWN = 60
@@ -73,8 +72,12 @@ class _Repaired:
 
     def mend(self, may_repair: Callable[[], bool]) -> Node | None:
         tree = self._grammar.tree(self._text)
+        if not tree.has_error:
+            return tree
+        from shaderlens.syntax.repair import find_repair, phrase_around  # Few compiles need it.
+
         attempts = min(MAX_REPAIRS, _MAX_REPAIRED_CHARACTERS // (len(self._text) + 1))
-        attempts *= tree.has_error and may_repair()
+        attempts *= may_repair()
         while tree.has_error:
             repair = (
                 find_repair(self._grammar, self._text, tree)

@@ -34,7 +34,7 @@ from shaderlens.target.feature import Feature
 
 _INTEGER = re.compile(r"(?:0[xX]([\da-fA-F]*)|(\d+))(\w*)")
 _FLOAT = re.compile(r"((?:\d+\.\d*|\.\d+)(?:[eE][+-]?\d+)?|\d+[eE][+-]?\d+)(\w*)")
-_ESCAPE = re.compile(r"""\\(?:(x[\da-fA-F]|[0-7abfnrtv'"?\\])|.)""")
+_ESCAPE = r"""\\(?:(x[\da-fA-F]|[0-7abfnrtv'"?\\])|.)"""
 _Suffixes = dict[str, tuple[Kind, Feature | None]]
 _INTEGER_SUFFIXES: _Suffixes = {
     "": (INT, None),
@@ -73,7 +73,7 @@ def boolean(_: Context, node: syntax.Boolean) -> Expression:
 
 
 def string(ctx: Context, node: syntax.String) -> Expression:
-    for escape in _ESCAPE.finditer(node.text):
+    for escape in re.finditer(_ESCAPE, node.text):
         if not escape[1]:
             reason = (
                 "Expected hex value in escape sequence"

@@ -13,9 +13,7 @@ from shaderlens.languages.glsl.qualifiers import KINDS
 from shaderlens.preprocess.tokens import only_words
 from shaderlens.target.dialect import Dialect
 
-_NAME_IN_PARENTHESES = re.compile(
-    r"(\b\w++\s*+|\]\s*+|)\((\s*+[A-Za-z_]\w*+\s*+)\)(?=(\s*+[\w(!~])?)"
-)
+_NAME_IN_PARENTHESES = r"(\b\w++\s*+|\]\s*+|)\((\s*+[A-Za-z_]\w*+\s*+)\)(?=(\s*+[\w(!~])?)"
 
 
 def masked(env: Environment, text: str) -> str:
@@ -38,4 +36,4 @@ def _mark_casts(text: str, dialect: Dialect) -> str:
         is_cast = callee.strip() in ("", "return", "else", "case") and (operand or is_type)
         return f"{callee}`{name}`" if is_cast else match[0]
 
-    return _NAME_IN_PARENTHESES.sub(mark, text)
+    return re.sub(_NAME_IN_PARENTHESES, mark, text)

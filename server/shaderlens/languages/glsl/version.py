@@ -16,14 +16,11 @@ from shaderlens.target.stage import RAY_STAGES, Stage
 
 _COMMENT = r"//.*|/\*(?s:.*?)(?:\*/|\Z)"
 _VERSION_LINE = re.compile(rf"{_COMMENT}|#[ \t]*version\b((?:/\*.*?\*/|[^\n/])*)")
-_VULKAN_MACRO = re.compile(r"#[ \t]*(?:if|elif).*\bVULKAN\b")
-_VULKAN_ONLY = re.compile(
-    r"""gl_(?:Vertex|Instance)Index\b | push_constant\b | input_attachment_index\b
+_VULKAN_MACRO = r"#[ \t]*(?:if|elif).*\bVULKAN\b"
+_VULKAN_ONLY = r"""(?x) gl_(?:Vertex|Instance)Index\b | push_constant\b | input_attachment_index\b
     | GL_EXT_(?:ray_|buffer_reference|samplerless|descriptor_heap) | GL_NV_ray_tracing
     | layout\s*\((?:[^()]*,)?\s*set\s*=
-    | uniform\s+(?:\w+\s+)?(?:[iu]?texture(?:[123]D|Cube|Buffer)\w*|sampler|samplerShadow)\s+\w""",
-    re.VERBOSE,
-)
+    | uniform\s+(?:\w+\s+)?(?:[iu]?texture(?:[123]D|Cube|Buffer)\w*|sampler|samplerShadow)\s+\w"""
 
 STAGES = {
     Stage.VERTEX: Feature("vertex shaders", ""),
@@ -87,11 +84,11 @@ def version_of(text: str, options: Options) -> Version:
 
 
 def asks_for_vulkan(directives: str) -> bool:
-    return "VULKAN" in directives and bool(_VULKAN_MACRO.search(directives))
+    return "VULKAN" in directives and bool(re.search(_VULKAN_MACRO, directives))
 
 
 def needs_vulkan(preprocessed: str) -> bool:
-    return bool(_VULKAN_ONLY.search(preprocessed))
+    return bool(re.search(_VULKAN_ONLY, preprocessed))
 
 
 @lru_cache(maxsize=64)
