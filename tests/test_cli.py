@@ -128,3 +128,9 @@ def test_the_command_line_does_not_import_the_server():
     imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr
     assert "shaderlens.spirv" in imports
     assert "pygls" not in imports
+
+
+def test_the_version_of_a_file_without_one():
+    Path("bare.frag").write_text("void main() { int a = 1 << 2; }")
+    assert main(["check", "bare.frag", "--default-version", "130"]) == 0
+    assert main(["check", "bare.frag", "--default-version", "120"]) == 1

@@ -127,3 +127,15 @@ void f(float a) {{
         "(1.0 + a)",
     ]
     assert [each.value for each in colours(marked.result)] == [(1.0, 0.5, 0.0, 1.0)]
+
+
+def test_a_guarded_header_that_is_included_twice_is_not_greyed(tmp_path):
+    text = GLSL + '#include "a.h"\n#include "a.h"\nvoid main() {}\n//- a.h\n'
+    text += "#ifndef A\n#define A\n$0float f;\n#if 0\n«gone\n»#endif\n#endif\n"
+    marked = Marked(tmp_path, text)
+    assert places(tokens.inactive(marked.result)) == marked.expected
+    assert list(decoded(marked.result)) == [
+        "A:macro.declaration",
+        "f:variable.declaration",
+        "gone:comment",
+    ]

@@ -12,10 +12,11 @@ from rigs.tools import ROOT, validate
 from shaderlens.cli.main import main
 from shaderlens.compiler import FORMS
 from shaderlens.ide.hover import hover
-from shaderlens.languages.glsl import functions
+from shaderlens.languages.glsl import language
 from shaderlens.project.inferred import reasons_of
 from shaderlens.project.saving import write_outputs
 from shaderlens.project.schema import SCHEMA
+from shaderlens.syntax.nodes import Boolean
 
 GLSL = "#version 450\n"
 MAIN = "void main() {}\n"
@@ -323,13 +324,8 @@ def test_an_output_cannot_be_led_out_of_the_project(tmp_path):
 
 
 def test_a_fault_costs_one_declaration(tmp_path, monkeypatch):
-    enter = functions._enter
-    monkeypatch.setattr(
-        functions,
-        "_enter",
-        lambda ctx, word, function: enter(ctx, word, function) or 1 / (word.text != "f"),
-    )
-    marked = Marked(tmp_path, GLSL + "float f() { return 1.0; }\nvoid main() { f(); «oops»; }")
+    monkeypatch.setitem(language._LANGUAGE.rules, Boolean, lambda *_: 1 / 0)
+    marked = Marked(tmp_path, GLSL + "bool f() { return true; }\nvoid main() { f(); «oops»; }")
     assert [each.code for each in marked.result.diagnostics] == [
         "internal-fault",
         "undeclared-identifier",

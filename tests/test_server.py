@@ -292,3 +292,12 @@ async def test_a_view_says_where_each_line_comes_from(user):
         view = await user.command("view", emit=form)
         pairs = zip(view["text"].splitlines(), view["lines"], strict=True)
         assert {line for text, line in pairs if word in text} == {5}
+
+
+async def test_the_preview_takes_the_version_that_was_picked(client, tmp_path):
+    text = "void main() { gl_FragColor = vec4(1 << 2); }"
+    buffer = Buffer(client, tmp_path / "a.frag", text)
+    assert "<html" in (await buffer.command("precision"))["html"]
+    await buffer.command("choose", version="120")
+    with pytest.raises(JsonRpcException, match="shift"):
+        await buffer.command("precision")

@@ -208,3 +208,13 @@ def test_formatting_never_changes_the_tokens(tmp_path):
     (tmp_path / ".clang-format").write_text("InsertBraces: true\n")
     with pytest.raises(FormatError, match="left alone"):
         applied(tmp_path / "a.frag", "void f() { if (a) b(); }\n")
+
+
+def test_a_version_is_added_inside_the_string_of_an_embedded_shader(tmp_path):
+    shader = "void main() { gl_Position = vec4(1 << 2); }`;\n"
+    (tmp_path / "shaderlens.toml").write_text('version = "100"')
+    marked = Marked(tmp_path, f"const vertex = glsl`{shader}", "main.js")
+    view = marked.result.views[0]
+    found = {each.title: each.edits for each in fixes(view.analysis, view.source, marked.errors[0])}
+    marked.apply(found["Add `#version 300 es`"])
+    assert marked.path.read_text() == f"const vertex = glsl`#version 300 es\n{shader}"

@@ -115,6 +115,13 @@ def _add_shader_options(parser: argparse.ArgumentParser) -> None:
     )
     add("--language", choices=("glsl", "hlsl"), help="default: inferred")
     add("--dialect", metavar="NAME", help="such as shadertoy, or none; default: inferred")
+    add(
+        "--default-version",
+        dest="version",
+        type=_version,
+        metavar="VERSION",
+        help="of GLSL with no #version, such as '300 es'; default: inferred",
+    )
     add("--enable-16bit-types", action="store_true", help="give HLSL's half 16 bits")
     add("--target", choices=TARGETS, help="whose rules hold; default: from what the shader uses")
     add("--entry", metavar="NAME", help="the entry point; default: main, or in HLSL the only one")
@@ -216,6 +223,14 @@ def _stage(name: str) -> dict[str, str]:
     raise argparse.ArgumentTypeError(
         f"'{name}' is none of {', '.join(Stage)}, and no profile such as ps_6_6"
     )
+
+
+def _version(text: str) -> str:
+    from shaderlens.project.schema import VERSION_PATTERN
+
+    if not re.fullmatch(VERSION_PATTERN, text):
+        raise argparse.ArgumentTypeError("expected what a #version line gives, such as '300 es'")
+    return text
 
 
 def _define(text: str) -> str:

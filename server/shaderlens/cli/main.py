@@ -53,6 +53,7 @@ def project_of(parsed: argparse.Namespace, folders: Sequence[str] = ()) -> Proje
     project = Project([*folders, os.curdir])
     names = (
         "language",
+        "version",
         "target",
         "entry",
         "defines",

@@ -137,7 +137,7 @@ def _in_inactive_text(views: list[View], found: list[Use], name: str) -> list[Sp
         part = analysis.part_at(found[0].base) if is_local(symbol) else None
         function = span_of_part(analysis, part) if part else None
         for source in analysis.preprocessed.sources():
-            branches = [each for each in analysis.preprocessed.inactive if each.source is source]
+            branches = analysis.preprocessed.inactive(source)
             suspects += [
                 span
                 for span in (

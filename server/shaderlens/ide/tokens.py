@@ -115,7 +115,7 @@ def difference(old: Tokens, new: Tokens) -> tuple[int, int, list[int]]:
 def inactive(result: Result) -> list[Span]:
     """What no stage of the file reads."""
     each_view = [
-        {span[1:] for span in view.analysis.preprocessed.inactive if span.source is view.source}
+        {span[1:] for span in view.analysis.preprocessed.inactive(view.source)}
         for view in result.views
     ]
     shared = (
@@ -197,9 +197,7 @@ def _tokens_of(analysis: Analysis, base: int, checked: Checked, whole: Span) -> 
     for span in (
         ()
         if is_verbatim
-        else (
-            each for each in output.inactive if each.source is source and first <= each.start < last
-        )
+        else (each for each in output.inactive(source) if first <= each.start < last)
     ):
         shift = span.start - first
         found = {

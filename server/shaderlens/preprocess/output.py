@@ -11,6 +11,7 @@ from shaderlens.preprocess.macros import Macro
 from shaderlens.preprocess.pieces import Piece
 from shaderlens.preprocess.source_map import Fragment, Inclusion, Placement, SourceMap
 from shaderlens.preprocess.tokens import Token
+from shaderlens.source.sequences import overlaps
 from shaderlens.source.text import Source, Span
 from shaderlens.target.feature import Feature
 
@@ -53,7 +54,7 @@ class Output:
         self.definitions: dict[str, list[MacroSite]] = {}
         self.links: list[tuple[Span, Source]] = []
         """The name in each `#include` that was followed, and its file."""
-        self.inactive: list[Span] = []
+        self._inactive: dict[Source, list[tuple[int, int]]] = {}
         self.readings: dict[Source, tuple[Inclusion, list[Piece]]] = {}
         """The first of each file."""
         self._code: dict[Source, str] = {}
@@ -76,6 +77,15 @@ class Output:
         self.size += len(fragment.text)
         for problem in fragment.problems:
             self.diagnostics.append(inclusion.place(problem, base))
+
+    def note_inactive(self, source: Source, ranges: list[tuple[int, int]]) -> None:
+        """Of one reading of a file. What another reading took is not inactive."""
+        self._inactive[source] = (
+            overlaps(self._inactive[source], ranges) if source in self._inactive else ranges
+        )
+
+    def inactive(self, source: Source) -> list[Span]:
+        return [Span(source, start, end) for start, end in self._inactive.get(source, ())]
 
     def sources(self) -> list[Source]:
         return list(self.readings)

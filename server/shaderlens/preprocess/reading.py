@@ -71,6 +71,7 @@ class Reading:
         self._output = run.output
         self._conditionals: list[_Conditional] = []
         self._active = True
+        self._inactive: list[tuple[int, int]] = []
         self._base = 0
         self._line_shift = 0
         self._file_name = f'"{inclusion.source.path}"' if run.options.names_files else ""
@@ -104,11 +105,10 @@ class Reading:
                     Problem(Code.SYNTAX, start, start + 2, "/*", "End of input in comment")
                 )
             if not (was_active or self._active or self._is_beside_active(piece)):
-                self._output.inactive.append(
-                    Span(self._inclusion.source, self._base, self._base + piece.size)
-                )
+                self._inactive.append((self._base, self._base + piece.size))
             self._base += piece.size
             index += 1
+        self._output.note_inactive(self._inclusion.source, self._inactive)
         for conditional in self._conditionals:
             self._base = conditional.base
             self._complain(conditional.directive, "missing #endif", Code.CONDITIONAL)
@@ -121,7 +121,7 @@ class Reading:
             self._base += pieces[index].size
             index += 1
         if self._base > start:
-            self._output.inactive.append(Span(self._inclusion.source, start, self._base))
+            self._inactive.append((start, self._base))
         return index
 
     def _is_beside_active(self, piece: Piece) -> bool:

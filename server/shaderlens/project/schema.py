@@ -49,10 +49,8 @@ _DEFINES = _list(
 _FILES = _list("Patterns as in `.gitignore`, from the folder of this file.")
 _STAGE = _text("The stage.", *Stage)
 _TARGET = _text("Whose rules hold, and what is compiled for.", *TARGETS)
-_VERSION = _text(
-    "As a `#version` line gives it, such as `300 es`.",
-    pattern=r"^\d{3}( (es|core|compatibility))?$",
-)
+VERSION_PATTERN = r"^\d{3}( (es|core|compatibility))?$"
+_VERSION = _text("As a `#version` line gives it, such as `300 es`.", pattern=VERSION_PATTERN)
 _DIALECT = _table(
     "What an engine adds to its shaders.",
     detect=_text(

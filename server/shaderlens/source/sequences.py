@@ -33,3 +33,16 @@ def common_text(old: str, new: str) -> tuple[int, int]:
         ):
             end += step
     return start, end
+
+
+def overlaps(one: list[tuple[int, int]], other: list[tuple[int, int]]) -> list[tuple[int, int]]:
+    """What two lists of ranges, each in order, both cover."""
+    found, first = [], 0
+    for start, end in one:
+        while first < len(other) and other[first][1] <= start:
+            first += 1
+        index = first
+        while index < len(other) and other[index][0] < end:
+            found.append((max(start, other[index][0]), min(end, other[index][1])))
+            index += 1
+    return found

@@ -159,9 +159,7 @@ async def _preview(ls: Server, *arguments: Any) -> dict[str, str]:
         raise failure("no shader is run in a workspace that is not trusted")
     given = merged(ls.session.project.defaults, document.shader.choices)
     options = [
-        f"--{key}={given[key]}"
-        for key in ("language", "stage", "target", "dialect")
-        if key in given
+        f"--{'default-' * (key == 'version')}{key}={given[key]}" for key in _CHOICES if key in given
     ]
     options += [
         *(f"-D{each}" for each in given.get("defines", ())),

@@ -189,17 +189,16 @@ async def _workspace_symbols(
     found: list[types.SymbolInformation] = []
     async with progress(ls, params.work_done_token, "Indexing shaders", len(keys)) as advance:
         for key, path in keys.items():
-            source = None if key in session.outlines else session.read(path)
+            own = session.outlines.get(key)
+            source = session.read(path) if own is None else None
             if source and fits(source.text) and not is_config(path):
                 result = await in_slices(
                     Shader(project, path, may_use_includer=False).steps(source, "")
                 )
-                session.outlines[key] = list(symbols.flattened(outline(result)))
-            found += [
-                _information(ls, *each)
-                for each in session.outlines.get(key, ())
-                if fits(each[0].name)
-            ]
+                own = list(symbols.flattened(outline(result)))
+                if session.read(path) is source:  # It may have been edited meanwhile.
+                    session.outlines[key] = own
+            found += [_information(ls, *each) for each in own or () if fits(each[0].name)]
             await advance()
             if len(found) >= _MOST_SYMBOLS and not params.query:
                 break
