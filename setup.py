@@ -1,6 +1,7 @@
 """Builds the two parsers and, with mypyc, the modules that an edit or a compile runs.
 
-An editable install runs the source as it is, and so does a build with `SHADERLENS_COMPILE=0`.
+An editable install runs the source as it is. So does a wheel built with `SHADERLENS_COMPILE=0`,
+which then serves every version of Python.
 """
 
 import os
@@ -13,11 +14,10 @@ from setuptools import Extension, setup
 from setuptools.command.build_ext import build_ext
 
 PACKAGE = Path("server", "shaderlens")
-COMPILED = (
-    "source diagnostics target incremental preprocess syntax model builtins check languages"
-    " analysis spirv project compiler.py ide cli/glslang cli/process.py"
-).split()
-IS_COMPILED = os.environ.get("SHADERLENS_COMPILE") != "0" and "editable_wheel" not in sys.argv
+COMPILED = """source diagnostics target incremental preprocess syntax model builtins check languages
+analysis spirv project compiler.py ide cli/glslang cli/process.py""".split()
+# pip also runs this file to ask for metadata, which need not wait for mypyc.
+IS_COMPILED = "bdist_wheel" in sys.argv and os.environ.get("SHADERLENS_COMPILE") != "0"
 
 
 def parser(language: str) -> Extension:
@@ -34,34 +34,37 @@ def parser(language: str) -> Extension:
 def compiled_modules() -> list[Extension]:
     from mypyc.build import mypycify
 
-    paths = [
-        str(path)
-        for each in COMPILED
-        for path in sorted(PACKAGE.glob(each if each.endswith(".py") else f"{each}/**/*.py"))
-    ]
+    patterns = [each if each.endswith(".py") else f"{each}/**/*.py" for each in COMPILED]
+    paths = [str(path) for each in patterns for path in sorted(PACKAGE.glob(each))]
     flags = ["--config-file=", "--ignore-missing-imports", "--follow-imports=silent"]
-    return mypycify(
-        [*flags, *paths], opt_level="1", debug_level="0", multi_file=True, group_name="shaderlens"
+    extensions: list[Extension] = mypycify(
+        [*flags, *paths], opt_level="2", debug_level="0", multi_file=True, group_name="shaderlens"
     )
+    for each in extensions:  # A newer compiler's warning must not stop an install.
+        each.extra_compile_args = [flag for flag in each.extra_compile_args if flag != "-Werror"]
+    return extensions
 
 
-class Build(build_ext):
+class ParallelBuild(build_ext):
+    """setuptools would compile the hundreds of files of one extension one after another."""
+
     def build_extensions(self) -> None:
-        """setuptools would compile the hundreds of files of one extension one after another."""
+        self.build_extension(self.extensions[0])  # MSVC's first use sets it up, with no lock.
         compile_all = self.compiler.compile
 
-        def compile(sources: list[str], *arguments: Any, **options: Any) -> list[str]:
+        def compile_each(sources: list[str], *arguments: Any, **options: Any) -> list[str]:
             built = pool.map(lambda each: compile_all([each], *arguments, **options), sources)
             return [path for paths in built for path in paths]
 
         with ThreadPoolExecutor(os.cpu_count()) as pool:
-            self.compiler.compile = compile
-            self.parallel = True
+            self.compiler.compile, self.parallel = compile_each, True
             super().build_extensions()
 
 
+# Each kind has its own folder, so that neither wheel takes in what the other left.
+PLAIN = {"build": {"build_base": "build/plain"}, "bdist_wheel": {"py_limited_api": "cp311"}}
 setup(
     ext_modules=[parser("glsl"), parser("hlsl"), *(compiled_modules() if IS_COMPILED else ())],
-    cmdclass={"build_ext": Build},
-    options={} if IS_COMPILED else {"bdist_wheel": {"py_limited_api": "cp311"}},
+    cmdclass={"build_ext": ParallelBuild},
+    options={} if IS_COMPILED else PLAIN,
 )

@@ -13,14 +13,16 @@ import commands
 import shaderlens
 from editing import Session, on_real_file
 from reference import Glslang
+from scaling import growth
 from timing import Row
 from workload import shader
 
-_GROUPS = ("editing", "compiling", "checking", "drawing")
+_GROUPS = ("editing", "compiling", "checking", "drawing", "scaling")
+_TIMES = "\N{MULTIPLICATION SIGN}"
 
 
 def measured(arguments: argparse.Namespace, scratch: Path) -> Iterator[Row]:
-    groups, languages = arguments.only or _GROUPS, arguments.language or ("glsl", "hlsl")
+    groups, languages = arguments.only, arguments.language
     if "editing" in groups:
         glslang = Glslang()
         for language, lines in product(languages, (300, 1_000, 10_000)):
@@ -47,13 +49,27 @@ def main() -> None:
     add("--folder", type=Path, help="real shaders to check, in place of generated ones")
     add("--file", nargs=2, action="append", default=[], metavar=("ROOT", "FILE"), help="to edit")
     compileall.compile_dir(Path(shaderlens.__file__).parent, quiet=1)  # As installing does.
+    arguments = parser.parse_args()
+    arguments.only = arguments.only or _GROUPS
+    arguments.language = arguments.language or ("glsl", "hlsl")
     with tempfile.TemporaryDirectory() as scratch:
-        rows = list(measured(parser.parse_args(), Path(scratch).resolve()))
-    order, times = list(dict.fromkeys(each.what for each in rows)), "\N{MULTIPLICATION SIGN}"
+        print_speeds(list(measured(arguments, Path(scratch).resolve())))
+        if "scaling" in arguments.only:
+            print_growth(arguments.language, Path(scratch).resolve())
+
+
+def print_growth(languages: list[str], scratch: Path) -> None:
+    print("\n| Ten times the | Time | Memory |\n|---|--:|--:|")
+    for what, time, memory in (row for each in languages for row in growth(scratch, each)):
+        print(f"| {what} | {time:.1f}{_TIMES} | {memory:.1f}{_TIMES} |")
+
+
+def print_speeds(rows: list[Row]) -> None:
+    order = list(dict.fromkeys(each.what for each in rows))
     print("| What | Input | shaderlens | Peer | Speed-up | Goal |\n|---|---|--:|--:|--:|--:|")
     for what, input, ours, theirs, goal in sorted(rows, key=lambda row: order.index(row.what)):
         cells = [what, input, *(f"{each * 1000:,.1f} ms" for each in (ours, theirs))]
-        cells += [f"{theirs / ours:.2f}{times}", f"{goal:g}{times}" if goal else ""]
+        cells += [f"{theirs / ours:.2f}{_TIMES}", f"{goal:g}{_TIMES}" if goal else ""]
         print(f"| {' | '.join(cells)} |")
 
 

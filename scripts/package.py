@@ -1,8 +1,9 @@
-"""Builds the sdist, the wheel and the `.vsix` into a folder: `dist`, unless one is given.
+"""Builds the sdist, both wheels and the `.vsix` into a folder: `dist`, unless one is given.
 
 The `.vsix` holds every wheel of this version that is in that folder, and the sdist.
 """
 
+import os
 import shutil
 import subprocess
 import sys
@@ -20,7 +21,11 @@ def build_server(folder: Path) -> list[Path]:
         builder.create(scratch)
         python, built = builder.ensure_directories(scratch).env_exe, Path(scratch, "built")
         subprocess.run([python, "-m", "pip", "install", "--quiet", "build"], check=True)
-        subprocess.run([python, "-P", "-m", "build", "--outdir", built, ROOT], check=True)
+        command = [python, "-P", "-m", "build", "--outdir", built, ROOT]
+        for is_compiled in "01":
+            subprocess.run(
+                command, env={**os.environ, "SHADERLENS_COMPILE": is_compiled}, check=True
+            )
         release = next(built.glob("*.tar.gz")).name.removesuffix(".tar.gz")
         shutil.copytree(built, folder, dirs_exist_ok=True)
     return [folder / f"{release}.tar.gz", *folder.glob(f"{release}-*.whl")]

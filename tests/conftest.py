@@ -9,7 +9,7 @@ from rigs.tools import ROOT, program
 
 @pytest.fixture(scope="session")
 def packages(tmp_path_factory):
-    """A folder with the sdist, the wheel and the `.vsix`."""
+    """A folder with the sdist, the wheels and the `.vsix`."""
     program("npm")
     folder = tmp_path_factory.mktemp("dist")
     subprocess.run([sys.executable, ROOT / "scripts" / "package.py", folder], check=True)

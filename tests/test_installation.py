@@ -21,7 +21,7 @@ def git_url(folder):
     return f"git+{folder.as_uri()}"
 
 
-@pytest.mark.parametrize("way", ["wheel", "git"])
+@pytest.mark.parametrize("way", ["*-cp3*-cp3*.whl", "*-abi3-*.whl", "git"])
 def test_an_installation(way, packages, tmp_path):
     scripts = tmp_path / "venv" / ("Scripts" if os.name == "nt" else "bin")
 
@@ -30,8 +30,10 @@ def test_an_installation(way, packages, tmp_path):
         return subprocess.run(command, cwd=tmp_path, capture_output=True, **options)
 
     subprocess.run([sys.executable, "-m", "venv", scripts.parent], check=True)
-    source = next(packages.glob("*.whl")) if way == "wheel" else git_url(tmp_path / "repository")
+    source = git_url(tmp_path / "repository") if way == "git" else next(packages.glob(way))
     run("python", "-m", "pip", "install", source, check=True)
+    origin = run("python", "-c", "import shaderlens.check.context as m; print(m.__file__)").stdout
+    assert origin.strip().endswith(b".py") == ("abi3" in way)
     (tmp_path / "a.frag").write_text("#version 450\nvoid main() { missing; }")
     (tmp_path / "a.hlsl").write_text("float4 main() : SV_Target { return sin(1); }")
     assert b"'missing' : undeclared identifier" in run("shaderlens", "check", "a.frag").stdout

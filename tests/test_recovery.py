@@ -110,3 +110,24 @@ def test_a_member_with_no_name_does_not_spoil_the_help():
 def test_a_damaged_head_of_a_block_is_one_error(declaration):
     text = f"#version 450\n{declaration}\nvoid main() {{ b.x; }}"
     assert [line_of(each) for each in analyze(text, "frag", "vulkan1.0").diagnostics] == [2]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "float4 main(Missing clip : SV_ClipDistance) : SV_Target { return 1; }",
+        "struct S { float4 a : (; };\nfloat4 main(S s) : SV_Target { return 1; }",
+    ],
+)
+def test_the_tree_of_hlsl_with_an_error_has_what_is_sound(text):
+    tree, diagnostics = FORMS["ast"](
+        analyze("float sound() { return 2; }\n" + text, language="hlsl")
+    )
+    assert "sound(" in tree
+    assert len(diagnostics) == 1
+
+
+def test_a_structure_that_is_never_defined_is_not_compiled():
+    text = "struct S;\nfloat4 main(S s) : SV_Target { return s.colour; }"
+    output, diagnostics = FORMS["spirv"](analyze(text, language="hlsl"))
+    assert (output, [each.code for each in diagnostics]) == (None, ["unsupported"])

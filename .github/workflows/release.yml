@@ -16,6 +16,11 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - uses: pypa/cibuildwheel@v3.1.4
+      - name: The wheel that is not compiled, for later versions of Python
+        uses: pypa/cibuildwheel@v3.1.4
+        env:
+          CIBW_BUILD: cp311-*
+          CIBW_ENVIRONMENT: SHADERLENS_COMPILE=0
       - uses: actions/upload-artifact@v4
         with:
           name: ${{ matrix.os }}
@@ -33,7 +38,7 @@ jobs:
           path: dist
           merge-multiple: true
       - run: python3 scripts/package.py
-      # That wheel fits only the runner; the manylinux one stands for it.
+      # Those wheels fit only the runner; the manylinux ones stand for them.
       - run: rm dist/*-linux_x86_64.whl
       - run: gh release create "$GITHUB_REF_NAME" dist/* --notes-file CHANGELOG.md
         env:

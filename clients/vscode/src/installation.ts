@@ -11,6 +11,8 @@ import which from "which";
 
 const IS_WINDOWS = process.platform === "win32";
 const PYTHONS = ["python3", "python", "py", "python3.13", "python3.12", "python3.11"];
+/** A compiled wheel, the wheel for every Python, then the source. */
+const BEST_FIRST = [/-cp\d+-cp\d+-.*\.whl$/, /-abi3-.*\.whl$/, /\.tar\.gz$/];
 const IS_RECENT = "import sys; sys.exit(sys.version_info < (3, 11))";
 
 /** It runs outside the workspace, from which Python would import. */
@@ -90,11 +92,11 @@ export class Installation {
     throw new Error("pip could not install shaderlens. Check the network, and see the log.");
   }
 
-  /** pip refuses a wheel for another platform at once. LLVM is left out only if it must be. */
+  /** pip refuses a wheel that does not fit at once. LLVM is left out only if it must be. */
   private async requirements(): Promise<string[]> {
     const folder = this.context.asAbsolutePath("server");
     const names = await readdir(folder);
-    const files = [".whl", ".tar.gz"].flatMap((end) => names.filter((each) => each.endsWith(end)));
+    const files = BEST_FIRST.flatMap((pattern) => names.filter((each) => pattern.test(each)));
     return files.flatMap((name) =>
       ["[format,llvm]", ""].map((extras) => path.join(folder, name) + extras),
     );

@@ -154,8 +154,8 @@ def _offset(b: Builder, node: Expression) -> tuple[Id, Variable]:
             return start, block
         owner, member = block.type, node.root
     assert isinstance(owner, Struct)
-    offsets = (offset for each, offset, _ in _layout(b, owner) if each.name == member.name)
-    return _add(b, start, next(offsets)), member
+    own = next(offset for each, offset, _ in _layout(b, owner) if each.name == member.name)
+    return _add(b, start, own), member
 
 
 def _layout(b: Builder, struct: Struct) -> Iterator[tuple[Variable, Id, _Extent]]:

@@ -63,8 +63,8 @@ def atomic(b: Builder, node: Call, words: list[str]) -> Id:
 def counter(b: Builder, node: Call, _: list[str]) -> Id:
     """Adds to the counter that belongs to a buffer."""
     buffer = place_of(b, node.operands[0])
-    owners = (each for each in b.module.variables if b.places[each.key].base == buffer.base)
-    found = next(owners).qualifiers.layout.get("counter")
+    owner = next(each for each in b.module.variables if b.places[each.key].base == buffer.base)
+    found = owner.qualifiers.layout.get("counter")
     if found is None:
         raise UnsupportedError("the counter of a buffer that is a member of a structure")
     block = b.places[found.key]._replace(type=found.type.base, indices=buffer.indices)

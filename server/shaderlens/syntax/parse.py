@@ -55,7 +55,7 @@ def parse(grammar: Grammar, chunk: Chunk, masked: str, may_repair: Callable[[], 
 def _lift_directives(original: str, text: str, parsed: Parsed) -> str:
     def lift(match: re.Match[str]) -> str:
         if match[0][0] != "#":
-            return match[0]
+            return match[0].replace("#", "_")  # A repair may take its quotes away.
         parsed.directives.append(nodes.Word(match.span(), original[match.start() : match.end()]))
         return " " * len(match[0])
 

@@ -15,7 +15,7 @@ from shaderlens.diagnostics.diagnostic import Problem
 from shaderlens.syntax.edits import Repair, syntax_error
 from shaderlens.syntax.grammar import Grammar
 
-_TOKEN = re.compile(r'\d[\w.]*|\w+|"[^"\n]*"|[<>]{2}=?|[-+&|^]{2}|[-+*/%&|^=!<>]=|\S')
+_TOKEN = re.compile(r'\d[\w.]*|\w+|"[^"\n]*"|\'.\'|[<>]{2}=?|[-+&|^]{2}|[-+*/%&|^=!<>]=|\S')
 _UNFINISHED_LINE = re.compile(r"([^\s;{}])[ \t]*\n(?!\s*\{)")
 _FINISHED_LINE = re.compile(r"[;{}][ \t]*\n")  # Not a `;` in the head of a loop.
 _PHRASE_END = re.compile("[;{}]")

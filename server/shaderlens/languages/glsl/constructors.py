@@ -121,7 +121,7 @@ def _numeric_fault(type: Numeric, arguments: list[Expression]) -> str:
         supplied += argument.type.size
     return (
         ""
-        if supplied == 1 or supplied >= type.size or type.extent
+        if supplied == 1 or supplied >= type.size or (supplied and type.extent)
         else "not enough data provided for construction"
     )
 

@@ -98,11 +98,9 @@ def _argument(ctx: HlslContext, node: syntax.Node) -> Any:
     ctx.result.asides.append(value)
     if value.type is STRING:
         return value.label
-    if (
-        not value.value
-        and value.type is not ERROR
-        and not (value.root and "constant_id" in value.root.qualifiers.layout)
-    ):
+    if value.type is ERROR:
+        return None
+    if not value.value and not (value.root and "constant_id" in value.root.qualifiers.layout):
         ctx.error(Code.NOT_CONSTANT, value, "attribute", "constant expression required")
         return None
     return value.value[0] if value.value else value.root
@@ -161,7 +159,7 @@ def _register(ctx: HlslContext, binding: hlsl.Attribute) -> dict[str, Any]:
         if space := _SPACE.fullmatch(text):
             layout["set"] = int(space[1])
         elif register := _REGISTER.fullmatch(text):
-            number = int(register[2] or 0) + int((shift and _argument(ctx, shift)) or 0)
+            number = int(register[2] or 0) + (_shift(ctx, shift) if shift else 0)
             letter = layout["register"] = register[1].lower()
             layout |= {"offset": 16 * number} if letter == "c" else {"binding": number}
         elif not re.fullmatch(r"[a-z]s(_\w+)?", text):
@@ -172,6 +170,15 @@ def _register(ctx: HlslContext, binding: hlsl.Attribute) -> dict[str, Any]:
                 "expected a register such as `t0`, or a space such as `space1`",
             )
     return layout
+
+
+def _shift(ctx: HlslContext, node: syntax.Node) -> int:
+    given = _argument(ctx, node)
+    if type(given) is int and given >= 0:
+        return given
+    if given is not None:
+        ctx.error(Code.LAYOUT, node, "register", "expected a number of registers")
+    return 0
 
 
 def _packoffset(ctx: HlslContext, binding: hlsl.Attribute) -> dict[str, Any]:

@@ -22,6 +22,7 @@ _DEFAULT_ARGUMENTS: dict[str, tuple[Type | int, ...]] = {
     "matrix": (shaped(FLOAT), 4, 4),
 }
 _MOST_DIMENSIONS = 32
+_MOST_CONTROL_POINTS = 32
 
 
 def builtin_keywords() -> list[str]:
@@ -131,9 +132,13 @@ def _builtin(ctx: HlslContext, word: syntax.Word, arguments: tuple[Type | int, .
             + " from 1 to 4"
         )
     elif family == "patch":
-        if isinstance(first, Type) and len(sizes) == len(rest) == 1:
+        if (
+            isinstance(first, Type)
+            and len(sizes) == len(rest) == 1
+            and sizes[0] <= _MOST_CONTROL_POINTS
+        ):
             return Patch(keyword, first, *sizes)
-        wanted = "a type and a count"
+        wanted = f"a type and a count of at most {_MOST_CONTROL_POINTS}"
     elif family in OF_TEXELS:
         if (
             isinstance(first, (Shaped, Struct))

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
-from contextlib import suppress
-from functools import partial
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from operator import itemgetter
 from typing import Any
 
 from shaderlens.check.context import Part
+from shaderlens.diagnostics.codes import Code
 from shaderlens.diagnostics.diagnostic import ProblemError
 from shaderlens.languages.hlsl.lower import access, conversions, intrinsics, operators, statements
 from shaderlens.languages.hlsl.lower.functions import define, lowered_function
@@ -53,6 +53,7 @@ _RULES: dict[type, Callable[[Lowering, Any], Any]] = {
     nodes.Conditional: operators.conditional,
     nodes.Comma: operators.comma,
     nodes.Call: intrinsics.call,
+    nodes.Invalid: lambda low, _: low.refuse("this without the definitions that it needs"),
     **dict.fromkeys((nodes.Block, nodes.Declarations), statements.block),
     nodes.Declare: statements.declare,
     nodes.If: statements.branch,
@@ -60,6 +61,21 @@ _RULES: dict[type, Callable[[Lowering, Any], Any]] = {
     nodes.Switch: statements.switch,
     **dict.fromkeys((nodes.Jump, nodes.Label), statements.jump),
 }
+
+
+@contextmanager
+def _attempt(low: Lowering) -> Iterator[None]:
+    """A listing, which may be of a shader with errors, goes on without what cannot be lowered."""
+    try:
+        yield
+    except Exception as error:
+        if low.is_listing:
+            return
+        if isinstance(error, ProblemError):
+            raise
+        reason = f"a fault in shaderlens stopped the compiling of this: {error!r}"
+        start, end = low.base + low.at.start, low.base + low.at.end
+        raise ProblemError(Code.INTERNAL, start, end, "SPIR-V", reason) from error
 
 
 def lowered(
@@ -76,27 +92,27 @@ def lowered(
         dialect = dialect.with_extensions(dialect.extensions | {"legacy-samplers"})
     options = options._replace(entry=entry.function.name) if entry else options
     low = Lowering(definitions, dialect, options, _RULES, uses, is_listing)
-    attempt = partial(suppress, *[ProblemError] * is_listing)
     if entry and dialect.stage and dialect.stage not in _STAGES and not is_listing:
         low.base, low.at = definitions[entry.function.signature][0], entry
         low.refuse(f"a {dialect.stage.label} shader from HLSL")
     for low.base, checked in parts:
         groups = (each for each in checked.items if isinstance(each, nodes.Declarations))
         for declaration in (each for group in groups for each in group.statements):
-            with attempt():
+            with _attempt(low):
                 assert isinstance(declaration, nodes.Declare)
                 declare_global(low, declaration)
     for signature, (_, definition) in definitions.items() if is_listing else ():
         if "<?" not in signature:
-            lowered_function(low, definition.function)
+            with _attempt(low):
+                lowered_function(low, definition.function)
     made: list[tuple[int, nodes.Definition]] = []
-    with attempt():
+    with _attempt(low):
         made += [(definitions[entry.function.signature][0], wrapper(low, entry))] if entry else []
     done: set[Signature] = set()
     while waiting := [each for each in low.functions if each not in done and each in definitions]:
         done.update(waiting)
         for signature in waiting:
-            with attempt():
+            with _attempt(low):
                 made.append((definitions[signature][0], define(low, signature)))
     functions = {each.function.signature: (base, each) for base, each in made}
     items = sorted([*low.items, *made], key=itemgetter(0)) if is_listing else [*low.items, *made]
