@@ -1,9 +1,13 @@
+import gc
 import random
 
 import pytest
 
 from rigs.shaders import analyzer
+from shaderlens.analysis.steps import PausedCollector
 from shaderlens.compiler import FORMS
+from shaderlens.project.project import Project
+from shaderlens.project.shader import Shader
 from shaderlens.source.text import Source
 from workload import shader
 
@@ -96,3 +100,17 @@ void main() { b(); }
     kept.analyze(Source("main", text))
     steps = list(kept.steps(Source("main", text.replace(old, new))))
     assert steps.count(None) == rechecked
+
+
+def test_an_edit_leaves_nothing_for_the_collector(tmp_path):
+    """A cycle would keep each old analysis alive. With mypyc, nested functions easily make one."""
+    text = "#version 300 es\nprecision mediump float;\nuniform float time;\nfloat f();\n"
+    text += "float f() { return time; }\nvoid main() { sin(f(), %d); f( }"
+    path = str(tmp_path / "a.frag")
+    kept = Shader(Project(), path)
+    kept.analyze(Source(path, text % 0))
+    gc.collect()
+    with PausedCollector():
+        for number in range(1, 5):
+            assert kept.analyze(Source(path, text % number)).diagnostics
+        assert gc.collect() == 0

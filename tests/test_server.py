@@ -1,8 +1,10 @@
 """The real server, driven as VS Code and Neovim drive it."""
 
 import json
+import os
 import re
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -301,3 +303,19 @@ async def test_the_preview_takes_the_version_that_was_picked(client, tmp_path):
     await buffer.command("choose", version="120")
     with pytest.raises(JsonRpcException, match="shift"):
         await buffer.command("precision")
+
+
+@pytest.mark.parametrize("can_watch", [True, False][os.name == "nt" :])
+def test_either_way_of_reading_takes_a_file_that_ends_inside_a_message(can_watch, tmp_path):
+    body = json.dumps(
+        {"jsonrpc": "2.0", "id": 1, "method": "initialize", "params": {"capabilities": {}}}
+    )
+    message = f"Content-Length: {len(body)}\r\n\r\n{body}".encode()
+    (tmp_path / "input").write_bytes(message + message[:-5])
+    code = f"from shaderlens.lsp import transport; transport.CAN_WATCH_INPUT = {can_watch}\n"
+    code += "from shaderlens.cli.main import main; main(['serve'])"
+    with (tmp_path / "input").open() as file:
+        done = subprocess.run(
+            [sys.executable, "-c", code], stdin=file, capture_output=True, timeout=60
+        )
+    assert (done.stdout.count(b"hoverProvider"), done.stderr) == (1, b"")

@@ -18,29 +18,31 @@ def precision_lints(analysis: Analysis) -> list[Diagnostic]:
     dialect = analysis.dialect
     if not (dialect.is_es or (dialect.obeys_precision and analysis.has_reduced_precision)):
         return []
-
     found = list(islice(_hazards(analysis), MAX_DIAGNOSTICS))
     bases = (
         {each: base for base, checked in analysis.parts for each in checked.declared}
         if found
         else {}
     )
+    return [_placed(analysis, bases, base, hazard) for base, hazard in found]
 
-    def declaration(culprit: Culprit) -> Variable | None:
-        if isinstance(culprit, Variable):
-            return culprit
-        has_prototypes = any(checked.may_call_ahead for _, checked in analysis.parts)
-        defined = None if has_prototypes else analysis.linker.definitions.get(culprit[0])
-        return defined[1].parameters[culprit[1]] if defined else None
 
-    def placed(base: int, hazard: Hazard) -> Diagnostic:
-        variables = [declaration(each) for each in hazard.culprits]
-        places = [(bases[each], each) for each in variables if each and each in bases]
-        wanted = "mediump" if hazard.problem.code is Code.PRECISION_RAISED else "highp"
-        remedies = raising(analysis, places, wanted) if len(places) == len(variables) else ()
-        return analysis.preprocessed.map.place(hazard.problem, base)._replace(remedies=remedies)
+def _declaration(analysis: Analysis, culprit: Culprit) -> Variable | None:
+    if isinstance(culprit, Variable):
+        return culprit
+    has_prototypes = any(checked.may_call_ahead for _, checked in analysis.parts)
+    found = None if has_prototypes else analysis.linker.definitions.get(culprit[0])
+    return found[1].parameters[culprit[1]] if found else None
 
-    return [placed(*each) for each in found]
+
+def _placed(
+    analysis: Analysis, bases: dict[Variable, int], base: int, hazard: Hazard
+) -> Diagnostic:
+    variables = [_declaration(analysis, each) for each in hazard.culprits]
+    places = [(bases[each], each) for each in variables if each and each in bases]
+    wanted = "mediump" if hazard.problem.code is Code.PRECISION_RAISED else "highp"
+    remedies = raising(analysis, places, wanted) if len(places) == len(variables) else ()
+    return analysis.preprocessed.map.place(hazard.problem, base)._replace(remedies=remedies)
 
 
 def _hazards(analysis: Analysis) -> Iterator[tuple[int, Hazard]]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from shaderlens.diagnostics.codes import Code
@@ -47,9 +47,9 @@ its place, its symbol, and whether it declares that."""
 
 
 class Language(NamedTuple):
-    rules: Mapping[type, Callable[[Any, Any], Node]]
+    rules: dict[type, Callable[[Any, Any], Node]]
     """By class of syntax node: gives the typed node."""
-    restrictions: Mapping[type, Callable[[Any, Any], None]]
+    restrictions: dict[type, Callable[[Any, Any], None]]
     """By class of typed node: reports what is well typed but not allowed."""
     coerce: Callable[[Any, Expression, Type], Expression | None]
     """Gives the implicit conversion to another type, if there is one."""

@@ -114,25 +114,27 @@ class Linker(ABC):
     def _may_call_ahead(self) -> bool:
         return any(checked.may_call_ahead for _, checked in self._parts)
 
-    def _recursions(self) -> Iterator[Problem]:
-        finished: set[Signature] = set()
-
-        def visit(caller: Signature, active: set[Signature]) -> Iterator[Problem]:
-            base, definition = self.definitions[caller]
-            active.add(caller)
-            for callee, at in definition.calls.items():
-                if callee in active:
-                    reason = f"Recursion detected: {caller} calling {callee}"
-                    problem = problem_at(Code.RECURSION, base, at, callee, reason)
-                    yield problem._replace(logged=reason.replace(": ", ":\n    "))
-                elif callee in self.definitions and callee not in finished:
-                    yield from list(visit(callee, active))
-            active.remove(caller)
-            finished.add(caller)
-
+    def _recursions(self) -> list[Problem]:
+        found: list[Problem] = []
+        is_active: dict[Signature, bool] = {}
         for signature in self.definitions:
-            if signature not in finished:
-                yield from visit(signature, set())
+            if signature not in is_active:
+                self._visit(signature, is_active, found)
+        return found
+
+    def _visit(
+        self, caller: Signature, is_active: dict[Signature, bool], found: list[Problem]
+    ) -> None:
+        base, definition = self.definitions[caller]
+        is_active[caller] = True
+        for callee, at in definition.calls.items():
+            if is_active.get(callee):
+                reason = f"Recursion detected: {caller} calling {callee}"
+                problem = problem_at(Code.RECURSION, base, at, callee, reason)
+                found.append(problem._replace(logged=reason.replace(": ", ":\n    ")))
+            elif callee in self.definitions and callee not in is_active:
+                self._visit(callee, is_active, found)
+        is_active[caller] = False
 
 
 def problem_at(

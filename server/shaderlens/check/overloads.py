@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 from shaderlens.check.context import Context
@@ -19,14 +20,9 @@ def mismatch_help(
     mismatch: Callable[[Any, Function, Sequence[Type]], int | None],
 ) -> str:
     """`mismatch` gives the position of the first argument that does not fit."""
-
-    def closeness(function: Function) -> tuple[int, int]:
-        fitting = sum(given == wanted for given, wanted in zip(types, function.types))
-        return abs(len(function.types) - len(types)), -fitting
-
     if not candidates:
         return ""
-    candidates = sorted(candidates, key=closeness)
+    candidates = sorted(candidates, key=partial(_distance, types))
     nearest = candidates[0]
     wanted, position = nearest.types, mismatch(ctx, nearest, types)
     unwritten = len(wanted) - len(ctx.language.spelling.parameters(nearest))
@@ -40,6 +36,11 @@ def mismatch_help(
             f"argument {position + 1 - unwritten} is `{types[position]}`, not `{wanted[position]}`"
         )
     return f"{cause}; {candidates_help(ctx, candidates)}"
+
+
+def _distance(types: Sequence[Type], function: Function) -> tuple[int, int]:
+    fitting = sum(given == wanted for given, wanted in zip(types, function.types))
+    return abs(len(function.types) - len(types)), -fitting
 
 
 def candidates_help(ctx: Context, functions: list[Function]) -> str:

@@ -48,7 +48,7 @@ def key_of(symbol: Any) -> object:
     if isinstance(symbol, Function):
         return (
             _TEMPLATE_ARGUMENTS.sub("", name)
-            if re.search(r"\w<", name) and "operator<" not in name
+            if "<" in name and re.search(r"\w<", name) and "operator<" not in name
             else symbol.signature
         )
     return name if hasattr(symbol, "scope") else getattr(symbol, "keyword", None) or symbol

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from shaderlens.check.context import Checked
 from shaderlens.diagnostics.codes import Code
@@ -12,7 +12,7 @@ from shaderlens.ide.index import is_local, span_of, text_of
 from shaderlens.ide.tokens import inactive
 from shaderlens.model import nodes
 from shaderlens.model.symbols import Variable
-from shaderlens.preprocess.tokens import IDENTIFIER
+from shaderlens.preprocess.tokens import only_words
 from shaderlens.project.shader import Result, View
 from shaderlens.source.text import Located, Span
 
@@ -33,12 +33,17 @@ def unused(result: Result) -> list[Diagnostic]:
             for view, other in zip(result.views, each_view, strict=True)
         )
     }
-    hidden = " ".join(text_of(span) for span in inactive(result)) if found else ""
+    hidden = _words_in(" ".join([text_of(span) for span in inactive(result)]) if found else "")
     return [
         Problem(Code.UNUSED, 0, 0, name, "it is never used", "hint").at(span)
         for name, span in found.values()
-        if not (name in hidden and re.search(rf"\b{name}\b", hidden))
+        if name not in hidden
     ]
+
+
+@lru_cache(maxsize=4)
+def _words_in(text: str) -> frozenset[str]:
+    return frozenset(only_words(text).split())
 
 
 def _variables(checked: Checked) -> list[Variable]:
@@ -49,7 +54,7 @@ def _variables(checked: Checked) -> list[Variable]:
     spare = dict.fromkeys([each.name for each in own], 0)
     for variable in own:
         spare[variable.name] -= 1
-    for word in IDENTIFIER.findall(checked.text) if own else ():
+    for word in only_words(checked.text).split() if own else ():
         if word in spare:
             spare[word] += 1
     return [

@@ -25,6 +25,8 @@ class Document:
     shader: Shader
     work: asyncio.Task[Result] | None = None
     """The analysis of the current text, finished or not."""
+    published: Result | None = None
+    """Held until the next is, so that the user does not wait for it to be freed."""
     variant = ""
 
     def __init__(self, item: types.TextDocumentItem) -> None:

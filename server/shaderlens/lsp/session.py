@@ -120,6 +120,7 @@ class Session:
         with PausedCollector():
             result = await in_slices(document.shader.steps(document.source, document.variant))
             self._publish(document, result)
+            document.published = result
         return result
 
 

@@ -1,62 +1,83 @@
-"""Reading messages on a thread of their own, so that edits queue up while an analysis runs."""
+"""Messages over standard input and output."""
 
 from __future__ import annotations
 
 import asyncio
+import os
+import selectors
 import sys
 import threading
+from contextlib import suppress
 from typing import Any, cast
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
-from pygls.io_ import StdoutWriter, run
+from pygls.io_ import StdoutWriter, run_async
 from pygls.lsp.server import LanguageServer
 from pygls.protocol import JsonRPCProtocol
 
 from shaderlens.analysis.stack import on_deep_stack
 
+CAN_WATCH_INPUT = sys.platform != "win32"
+"""Handing each message from one thread to another takes an eighth of a keystroke's time."""
+_BLOCK = 2**16
+
 
 class _Relay:
-    """Stands for the protocol on the reading thread."""
+    """Stands for the protocol where messages are read."""
 
-    def __init__(self, protocol: JsonRPCProtocol, loop: asyncio.AbstractEventLoop) -> None:
+    def __init__(self, protocol: JsonRPCProtocol) -> None:
         self._protocol = protocol
-        self._post = loop.call_soon_threadsafe
 
     def structure_message(self, data: dict[str, Any]) -> Any:
         try:
             return self._protocol.structure_message(data)
         except JsonRpcException as error:
             if "id" in data and "method" in data:  # pygls would leave the request unanswered.
-                self._post(
-                    self._protocol._send_response, data["id"], None, error.to_response_error()
-                )
+                self._protocol._send_response(data["id"], None, error.to_response_error())
             raise
 
     def handle_message(self, message: Any) -> None:
         if isinstance(message, types.DidChangeTextDocumentNotification):
             # pygls takes a tenth of a keystroke's time to find out what kind of message it has.
-            self._post(self._protocol.fm.builtin_features[message.method], message.params)
+            self._protocol.fm.builtin_features[message.method](message.params)
         else:
-            self._post(self._protocol.handle_message, message)
+            self._protocol.handle_message(message)
 
 
 def serve_stdio(server: LanguageServer) -> int:
     """Returns when the client goes away. The `exit` notification raises `SystemExit`."""
+
+    def serve() -> None:
+        # Unlike epoll and kqueue, `select` takes any kind of input.
+        with asyncio.Runner(
+            loop_factory=lambda: asyncio.SelectorEventLoop(selectors.SelectSelector())
+        ) as runner:
+            runner.run(_serve(server.protocol))
+
     server.protocol.set_writer(StdoutWriter(sys.stdout.buffer))
-    on_deep_stack(lambda: asyncio.run(_serve(server.protocol)))
+    on_deep_stack(serve)
     return 1
 
 
 async def _serve(protocol: JsonRPCProtocol) -> None:
-    loop, closed = asyncio.get_running_loop(), asyncio.Event()
+    loop, input = asyncio.get_running_loop(), sys.stdin.fileno()
+    reader = asyncio.StreamReader(limit=sys.maxsize)
 
-    def read() -> None:
-        # Not `sys.stdin`: the interpreter would wait for that object's lock as it exits.
-        with open(sys.stdin.fileno(), "rb", closefd=False) as stream:
-            run(threading.Event(), stream, cast(JsonRPCProtocol, _Relay(protocol, loop)))
-        if not loop.is_closed():
-            loop.call_soon_threadsafe(closed.set)
+    def receive(data: bytes) -> None:
+        if data:
+            reader.feed_data(data)
+        else:
+            reader.feed_eof()
 
-    threading.Thread(target=read, daemon=True).start()
-    await closed.wait()
+    def read_all() -> None:
+        data = None
+        while data != b"":
+            loop.call_soon_threadsafe(receive, data := os.read(input, _BLOCK))
+
+    if CAN_WATCH_INPUT:
+        loop.add_reader(input, lambda: receive(os.read(input, _BLOCK)))
+    else:
+        threading.Thread(target=read_all, daemon=True).start()
+    with suppress(asyncio.IncompleteReadError):
+        await run_async(threading.Event(), reader, cast(JsonRPCProtocol, _Relay(protocol)))

@@ -62,7 +62,7 @@ class Output:
         """For each `#line`: its file, where it ends, the name that it gives and what it adds."""
         self.requested: set[str] = set()
         """The names on `#extension` lines so far."""
-        self.conditionals: list[Span] = []
+        self.conditionals: list[tuple[Source, int, int]] = []
         """From each `#if` to its `#endif`."""
         self.is_partial = False
         """An include was not read."""

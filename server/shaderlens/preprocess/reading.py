@@ -362,7 +362,7 @@ class Reading:
     def _endif(self, piece: Piece) -> None:
         self._active = self._innermost(piece).in_active_code
         start = self._conditionals.pop().base
-        self._output.conditionals.append(Span(self._inclusion.source, start, self._base))
+        self._output.conditionals.append((self._inclusion.source, start, self._base))
         if self._active:
             self._expect_end(piece, piece.arguments)
 

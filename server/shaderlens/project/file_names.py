@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+from functools import lru_cache
 
 from shaderlens.source.files import FileProvider
 from shaderlens.target.stage import Stage
@@ -54,6 +55,7 @@ _PAIRED = r"(?i)(.*[._])(vert|frag|[vf]sh?|vertex|fragment)((?:\.[gh]lsl)?)"
 _WORD = r"[A-Z]{2,}(?![a-z])|[A-Z]?[a-z]+"
 
 
+@lru_cache(maxsize=256)
 def suffix_of(path: str) -> str:
     return os.path.splitext(path)[1][1:].lower()
 
@@ -105,14 +107,21 @@ def is_header_name(path: str) -> bool:
 
 def partner_of(path: str, read: FileProvider) -> str | None:
     """The fragment shader with a vertex shader's stem, or the reverse, if no stage is between."""
+    paths = _other_stages(path)
+    return (
+        paths[0] if paths and read(paths[0]) and not any(map(os.path.isfile, paths[1:])) else None
+    )
+
+
+@lru_cache(maxsize=64)
+def _other_stages(path: str) -> list[str]:
     found = re.fullmatch(_PAIRED, path)
     if found is None:
-        return None
+        return []
     stem, own, rest = found.groups()
     names = next(each for each in _FAMILIES if own.lower() in each[:2])
-    paths = [
+    return [
         stem + (each.upper() if own.isupper() else each) + rest
         for each in names
         if each != own.lower()
     ]
-    return paths[0] if read(paths[0]) and not any(map(os.path.isfile, paths[1:])) else None

@@ -67,6 +67,6 @@ def is_logged(analysis: Analysis, diagnostic: Diagnostic) -> bool:
 
 def _is_conditional(analysis: Analysis, span: Span) -> bool:
     return any(
-        each.source is span.source and each.start < span.start < each.end
-        for each in analysis.preprocessed.conditionals
+        source is span.source and start < span.start < end
+        for source, start, end in analysis.preprocessed.conditionals
     )

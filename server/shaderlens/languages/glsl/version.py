@@ -48,6 +48,7 @@ class Version(NamedTuple):
         )
 
 
+@lru_cache(maxsize=16)
 def parse_version(arguments: str) -> Version:
     digits, profile, *extra = [*re.sub(_COMMENT, " ", arguments).split(), "", ""]
     number = int(digits) if re.fullmatch("[0-9]{1,4}", digits) else 0
