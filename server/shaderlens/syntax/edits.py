@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from shaderlens.diagnostics.codes import Code
 from shaderlens.diagnostics.diagnostic import Problem
 
@@ -56,3 +58,10 @@ def origin(repairs: list[Repair], start: int, end: int) -> tuple[int, int]:
 
 def syntax_error(start: int, end: int, token: str, reason: str) -> Problem:
     return Problem(Code.SYNTAX, start, end, token, f"syntax error, {reason}")
+
+
+def phrase_around(text: str, start: int, end: int) -> tuple[int, int]:
+    """Widens a range to the `;` or brace on each side."""
+    stop = re.compile("[;{}]").search(text, end)
+    last = stop.start() + (stop[0] == ";") if stop else max(end, len(text) - text.endswith("\n"))
+    return max(text.rfind(mark, 0, start) for mark in ";{}") + 1, last

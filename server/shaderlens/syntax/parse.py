@@ -12,7 +12,7 @@ from shaderlens.diagnostics.diagnostic import Problem, ProblemError
 from shaderlens.syntax import nodes
 from shaderlens.syntax.braces import NOT_CODE
 from shaderlens.syntax.chunks import Chunk
-from shaderlens.syntax.edits import Repair, origin, syntax_error
+from shaderlens.syntax.edits import Repair, origin, phrase_around, syntax_error
 from shaderlens.syntax.grammar import Grammar
 
 MAX_REPAIRS = 20
@@ -34,7 +34,7 @@ class Parsed:
 def parse(grammar: Grammar, chunk: Chunk, masked: str, may_repair: Callable[[], bool]) -> Parsed:
     """`masked` is the chunk as the grammar is to see it, with every offset as it was.
 
-    `may_repair` is asked once, and only if there is an error.
+    `may_repair` is asked only if there is an error.
     """
     original, brace_repairs = chunk
     parsed = Parsed()
@@ -71,13 +71,21 @@ class _Repaired:
         self._parsed = parsed
 
     def mend(self, may_repair: Callable[[], bool]) -> Node | None:
-        tree = self._grammar.tree(self._text)
-        if not tree.has_error:
+        # Recovery from an open bracket is several times slower than a parse, so guess first.
+        is_unclosed = self._text.count("(") > self._text.count(")")
+        tree = None if is_unclosed else self._grammar.tree(self._text)
+        if tree and not tree.has_error:
             return tree
-        from shaderlens.syntax.repair import find_repair, phrase_around  # Few compiles need it.
+        from shaderlens.syntax.repair import find_repair, likeliest_closing  # Few compiles need it.
 
+        guess = likeliest_closing(self._text) if is_unclosed else None
+        guessed = self._grammar.tree(guess.applied_to(self._text)) if guess else None
+        if guess and guessed and not guessed.has_error and may_repair():
+            self._take(guess)
+            return guessed
+        tree = tree or self._grammar.tree(self._text)
         attempts = min(MAX_REPAIRS, _MAX_REPAIRED_CHARACTERS // (len(self._text) + 1))
-        attempts *= may_repair()
+        attempts *= tree.has_error and may_repair()
         while tree.has_error:
             repair = (
                 find_repair(self._grammar, self._text, tree)
@@ -86,14 +94,15 @@ class _Repaired:
             )
             if repair is None:
                 return self._give_up()
-            stops_short = repair.text.endswith(";")
-            start, end = phrase_around(self._text, repair.start, repair.end)
-            self._parsed.damaged.append(
-                origin(self.repairs, start, repair.end if stops_short else end)
-            )
-            self.apply(repair)
+            self._take(repair)
             tree = self._grammar.tree(self._text)
         return tree
+
+    def _take(self, repair: Repair) -> None:
+        start, end = phrase_around(self._text, repair.start, repair.end)
+        stops_short = repair.text.endswith(";")
+        self._parsed.damaged.append(origin(self.repairs, start, repair.end if stops_short else end))
+        self.apply(repair)
 
     def apply(self, repair: Repair) -> None:
         self._report(repair.problem)

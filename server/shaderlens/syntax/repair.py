@@ -12,13 +12,12 @@ from itertools import chain, islice
 from tree_sitter import Node
 
 from shaderlens.diagnostics.diagnostic import Problem
-from shaderlens.syntax.edits import Repair, syntax_error
+from shaderlens.syntax.edits import Repair, phrase_around, syntax_error
 from shaderlens.syntax.grammar import Grammar
 
 _TOKEN = re.compile(r'\d[\w.]*|\w+|"[^"\n]*"|\'.\'|[<>]{2}=?|[-+&|^]{2}|[-+*/%&|^=!<>]=|\S')
 _UNFINISHED_LINE = re.compile(r"([^\s;{}])[ \t]*\n(?!\s*\{)")
 _FINISHED_LINE = re.compile(r"[;{}][ \t]*\n")  # Not a `;` in the head of a loop.
-_PHRASE_END = re.compile("[;{}]")
 _SIGHT = 300
 _NOT_NAMES = frozenset(("return", "if", "else", "for", "while", "do", "switch", "case"))
 _CLOSERS = {"(": ")", "[": "]"}
@@ -61,6 +60,14 @@ def find_repair(grammar: Grammar, text: str, tree: Node) -> Repair | None:
     return best
 
 
+def likeliest_closing(text: str) -> Repair | None:
+    """It ends the statement on the first line that leaves a bracket open."""
+    for line in _first_unclosed_line(text):
+        ending, with_operand, *_ = _Failure(text, line.end(1)).completions()
+        return ending if line[1].isalnum() or line[1] in "_()]" else with_operand
+    return None
+
+
 def _first_unclosed_line(text: str) -> Iterator[re.Match[str]]:
     for line in _UNFINISHED_LINE.finditer(text) if text.count("(") > text.count(")") else ():
         if _closers(list(_TOKEN.finditer(text, text.rfind("\n", 0, line.start()) + 1, line.end()))):
@@ -82,13 +89,6 @@ def _near_first_error(text: str, node: Node) -> int:
     while child := next((each for each in node.children if each.has_error), None):
         node = child
     return max(len(text[: node.start_byte].rstrip()) - 1, 0)
-
-
-def phrase_around(text: str, start: int, end: int) -> tuple[int, int]:
-    """Widens a range to the `;` or brace on each side."""
-    stop = _PHRASE_END.search(text, end)
-    last = stop.start() + (stop[0] == ";") if stop else max(end, len(text) - text.endswith("\n"))
-    return max(text.rfind(mark, 0, start) for mark in ";{}") + 1, last
 
 
 class _Failure:
