@@ -14,6 +14,7 @@ FRAMES = {
 }
 LARGE = {
     "sum": ("", "y = x" + " + x" * 5_000 + ";"),
+    "calls": ("", "y = " + "sin(" * 5_900 + "x" + ")" * 5_900 + ";"),
     "chain": ("", "".join(f"if (x < {n}.0) y = {n}.0; else " for n in range(1_000)) + "y = x;"),
     "table": (f"STATIC const float t[100000] = {{{'1.5, 2.0, ' * 50_000}}};", "y = t[int(x)];"),
 }
@@ -40,8 +41,9 @@ def test_below_the_limits_it_checks(name, language):
 
 
 @pytest.mark.parametrize("language", FRAMES)
-def test_a_very_long_sum_compiles(language):
-    validate(compiled(shader(language, LARGE["sum"]), language=language))
+@pytest.mark.parametrize("name", ["sum", "calls"])
+def test_a_very_deep_expression_compiles(name, language):
+    validate(compiled(shader(language, LARGE[name]), language=language))
 
 
 @pytest.mark.parametrize("language", FRAMES)

@@ -8,7 +8,6 @@ from importlib import import_module
 from typing import NamedTuple
 
 from shaderlens.analysis.result import Analysis
-from shaderlens.analysis.stack import on_deep_stack
 from shaderlens.analysis.stage import LinkedStage
 from shaderlens.analysis.units import link_errors, stages_of
 from shaderlens.diagnostics.codes import Code
@@ -25,6 +24,7 @@ from shaderlens.spirv.module import Module
 from shaderlens.spirv.pipeline import pipeline_of
 from shaderlens.spirv.settings import Settings
 from shaderlens.spirv.writers import to_binary, to_text
+from shaderlens.stack import on_deep_stack
 from shaderlens.target.extensions import oldest_target
 from shaderlens.target.features import LINE_NAMES_NEXT_LINE
 from shaderlens.target.stage import Stage

@@ -6,7 +6,7 @@ import gc
 from collections.abc import Iterator
 from typing import TypeVar
 
-from shaderlens.analysis.stack import on_deep_stack
+from shaderlens.stack import on_deep_stack
 
 T = TypeVar("T")
 

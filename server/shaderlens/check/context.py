@@ -16,6 +16,7 @@ from shaderlens.model.symbols import Function, Signature, Variable
 from shaderlens.model.types import Opaque, Type
 from shaderlens.source.deriving import Deriving
 from shaderlens.source.text import Located
+from shaderlens.stack import Descent
 from shaderlens.syntax import nodes as syntax
 from shaderlens.target.dialect import Dialect
 from shaderlens.target.feature import Feature
@@ -111,7 +112,7 @@ class Checked(Deriving):
         )
 
 
-class Context:
+class Context(Descent):
     def __init__(self, env: Environment, language: Language, directives: list[syntax.Word]) -> None:
         self.env = env
         self.language = language
@@ -133,7 +134,7 @@ class Context:
     # Dispatch
 
     def check(self, node: syntax.Node) -> Any:
-        typed = self._rules[type(node)](self, node)
+        typed = self.descend(self._rules[type(node)], node)
         if restrict := self._restrictions.get(type(typed)):
             restrict(self, typed)
         return typed

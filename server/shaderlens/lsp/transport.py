@@ -16,7 +16,7 @@ from pygls.io_ import StdoutWriter, run_async
 from pygls.lsp.server import LanguageServer
 from pygls.protocol import JsonRPCProtocol
 
-from shaderlens.analysis.stack import on_deep_stack
+from shaderlens.stack import on_deep_stack
 
 CAN_WATCH_INPUT = sys.platform != "win32"
 """Handing each message from one thread to another takes an eighth of a keystroke's time."""

@@ -17,6 +17,7 @@ from shaderlens.spirv.module import NO_ID, Enum, Id, Instruction, Module, Operan
 from shaderlens.spirv.place import Held, Place
 from shaderlens.spirv.settings import Settings
 from shaderlens.spirv.types import PLAIN, Form, Types
+from shaderlens.stack import Descent
 from shaderlens.target.extensions import known_extensions
 from shaderlens.target.options import Target
 
@@ -38,7 +39,7 @@ class Instance:
         """The variables in which it leaves those indices of its results that vary."""
 
 
-class Builder:
+class Builder(Descent):
     def __init__(
         self,
         program: Program,
@@ -60,6 +61,8 @@ class Builder:
         """Each global variable, with its storage class."""
         self.used_builtins: set[str] = set()
         self.instances: dict[object, Instance] = {}
+        self.in_order: list[Instance] = []
+        """The same, in a list that can grow while it is gone through."""
         self.carried: dict[Id, list[Place | None]] = {}
         """For a value with resources in its type: which they are."""
         self.assigned_in: dict[object, Id | None] = {}
@@ -91,13 +94,13 @@ class Builder:
             if isinstance(node, Expression):
                 self.value(node)
             else:
-                self._rules[type(node)](self, node)
+                self.descend(self._rules[type(node)], node)
 
     def value(self, node: Expression) -> Id:
         if node.value is None or isinstance(node.type, Pointer):
             module = self.module
             origin, module.origin = module.origin, self.position[0] + (node.mark or node).start
-            result: Id = self._rules[type(node)](self, node)
+            result: Id = self.descend(self._rules[type(node)], node)
             module.origin = origin
             return result
         if (
@@ -112,7 +115,7 @@ class Builder:
             return self.types.constant(node.type, node.value)
         if node not in self.specializations:
             outer, self._is_specializing = self._is_specializing, True
-            self.specializations[node] = self._rules[type(node)](self, node)
+            self.specializations[node] = self.descend(self._rules[type(node)], node)
             self._is_specializing = outer
         return self.specializations[node]
 

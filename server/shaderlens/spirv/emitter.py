@@ -89,8 +89,8 @@ def _emit(b: Builder) -> None:
     if has_specialized_workgroup(b):
         workgroup_sizes(b)  # A type may depend on them, so they come first.
     declare_globals(b)
-    while pending := [each for each in b.instances.values() if not each.is_emitted]:
-        for instance in pending:
+    for instance in b.in_order:
+        if not instance.is_emitted:
             functions.emit_function(b, instance)
     b.position = 0, None
     declare_entry_point(b, entry.id)

@@ -47,6 +47,7 @@ def instance_of(
     key = signature, *(tuple(each) for each in resources or () if each)
     if key not in b.instances:
         b.instances[key] = Instance(signature, b.module.new_id(), resources or [])
+        b.in_order.append(b.instances[key])
     return b.instances[key]
 
 

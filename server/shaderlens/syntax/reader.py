@@ -8,6 +8,7 @@ from tree_sitter import Node
 
 from shaderlens.diagnostics.codes import Code
 from shaderlens.diagnostics.diagnostic import ProblemError
+from shaderlens.stack import Descent
 from shaderlens.syntax import nodes
 from shaderlens.syntax.edits import Repair, origin
 
@@ -24,7 +25,7 @@ ALIKE = {
 """The method for each rule that has none of its own name."""
 
 
-class Reader:
+class Reader(Descent):
     """Each public method reads the grammar rule of its name.
 
     The text that was parsed holds no comment or directive, so children sit at fixed places.
@@ -35,17 +36,13 @@ class Reader:
         self._rules = rules
         self._text = text
         self._repairs = repairs
-        self._depth = 0
 
     def read(self, node: Node) -> Any:
-        self._depth += 1
-        if self._depth > MAX_DEPTH:
+        if self.levels >= MAX_DEPTH:
             start = self._at(node)[0]
             reason = f"nested more than {MAX_DEPTH:,} deep"
             raise ProblemError(Code.LIMIT, start, start + 1, "", reason)
-        result = self._rules[node.kind_id](self, node)
-        self._depth -= 1
-        return result
+        return self.descend(self._rules[node.kind_id], node)
 
     def _at(self, node: Node) -> nodes.Range:
         start, end = node.byte_range

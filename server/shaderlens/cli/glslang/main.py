@@ -9,7 +9,6 @@ from collections.abc import Sequence
 from shaderlens import __version__
 from shaderlens.analysis.analyzer import Analyzer
 from shaderlens.analysis.result import Analysis
-from shaderlens.analysis.stack import on_deep_stack
 from shaderlens.analysis.units import link_errors
 from shaderlens.cli.glslang import outputs
 from shaderlens.cli.glslang.flags import Flags, UsageError, usage
@@ -22,6 +21,7 @@ from shaderlens.source.files import read_source, write_atomically
 from shaderlens.source.text import Source
 from shaderlens.spirv.settings import Settings
 from shaderlens.spirv.writers import to_binary
+from shaderlens.stack import on_deep_stack
 from shaderlens.target.options import Options
 from shaderlens.target.stage import Stage
 

@@ -36,12 +36,14 @@ def lowered_function(low: Lowering, source: Function) -> Function:
             for position, (name, type, qualifiers) in enumerate(source.parameters)
         )
         # Overloads on `half` and `float`, or `float1` and `float`, would become one.
-        namesakes = sum(each.startswith(f"{source.name}(") for each in low.functions)
+        namesakes = low.namesakes.get(source.name, 0)
+        low.namesakes[source.name] = namesakes + 1
         name = f"@{source.name}" if source.name == low.options.entry else source.name
         name += f".{namesakes}" * bool(namesakes)
         low.functions[signature] = Function(
             name, parameters, low.types.of(source.result), source.precision
         )
+        low.in_order.append(signature)
     return low.functions[signature]
 
 

@@ -108,10 +108,8 @@ def lowered(
     made: list[tuple[int, nodes.Definition]] = []
     with _attempt(low):
         made += [(definitions[entry.function.signature][0], wrapper(low, entry))] if entry else []
-    done: set[Signature] = set()
-    while waiting := [each for each in low.functions if each not in done and each in definitions]:
-        done.update(waiting)
-        for signature in waiting:
+    for signature in low.in_order:
+        if signature in definitions:
             with _attempt(low):
                 made.append((definitions[signature][0], define(low, signature)))
     functions = {each.function.signature: (base, each) for base, each in made}

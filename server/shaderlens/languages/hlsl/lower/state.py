@@ -17,6 +17,7 @@ from shaderlens.model.nodes import Expression, Node
 from shaderlens.model.symbols import Function, Qualifiers, Signature, Variable
 from shaderlens.model.types import ERROR, Numeric, Type
 from shaderlens.source.text import Located, Stretch
+from shaderlens.stack import Descent
 from shaderlens.target.dialect import Dialect
 from shaderlens.target.extensions import known_extensions
 from shaderlens.target.options import Options
@@ -24,7 +25,7 @@ from shaderlens.target.options import Options
 NONUNIFORM = "GL_EXT_nonuniform_qualifier"
 
 
-class Lowering:
+class Lowering(Descent):
     def __init__(
         self,
         definitions: Mapping[Signature, tuple[int, nodes.Definition]],
@@ -46,6 +47,9 @@ class Lowering:
         self.lowered: dict[object, Variable] = {}
         """By the keys of the shader's variables."""
         self.functions: dict[Signature, Function] = {}
+        self.in_order: list[Signature] = []
+        """Their keys, in a list that can grow while it is gone through."""
+        self.namesakes: dict[str, int] = {}
         """Those that have been called, by the shader's signatures."""
         self.writes_this: dict[Signature, bool] = {}
         self.items: list[tuple[int, Node]] = []
@@ -63,7 +67,7 @@ class Lowering:
         if isinstance(node, Expression):
             return self.value(node)
         self.at = node
-        result: Node = self._rules[type(node)](self, node)
+        result: Node = self.descend(self._rules[type(node)], node)
         return make.placed(result, node)
 
     def value(self, node: Expression) -> Expression:
@@ -88,7 +92,7 @@ class Lowering:
 
     def _by_rule(self, node: Expression) -> Expression:
         outer, self.at = self.at, node
-        result = self.gathered(lambda: self._rules[type(node)](self, node))
+        result = self.gathered(lambda: self.descend(self._rules[type(node)], node))
         self.at = outer
         return result
 

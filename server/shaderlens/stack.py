@@ -1,29 +1,48 @@
-"""Room for the recursion that passes over a deep tree take."""
+"""Room for the recursion that a pass over a deep tree takes."""
 
 from __future__ import annotations
 
 import _thread  # `threading` takes longer to import than a small shader takes to check.
 import sys
 from collections.abc import Callable
-from typing import TypeVar
+from functools import partial
+from typing import Any, Final, TypeVar
 
 T = TypeVar("T")
 
 _FRAMES = 72_000
-"""Twelve for each level of the deepest tree."""
 _STACK_BYTES = 255 * 2**20
 """The most that Windows allows. Only what is used takes memory."""
 _PATIENCE = 0.2
 """On Windows, Ctrl+C cannot end a wait for a lock."""
+_LEVELS_ON_A_THREAD: Final = 250
 _deep_threads: set[int] = set()
 
 sys.setrecursionlimit(max(sys.getrecursionlimit(), _FRAMES))
 
 
+class Descent:
+    """A pass that has a rule for each kind of node.
+
+    Python 3.12 and 3.13 allow a thread only a few thousand nested calls of compiled rules.
+    """
+
+    levels = 0
+
+    def descend(self, rule: Callable[[Any, Any], Any], node: object) -> Any:
+        self.levels += 1
+        has_room = self.levels % _LEVELS_ON_A_THREAD
+        result = rule(self, node) if has_room else _on_new_thread(partial(rule, self, node))
+        self.levels -= 1
+        return result
+
+
 def on_deep_stack(work: Callable[[], T]) -> T:
     """Compiled code recurses on the C stack, which only a new thread can have enough of."""
-    if _thread.get_ident() in _deep_threads:
-        return work()
+    return work() if _thread.get_ident() in _deep_threads else _on_new_thread(work)
+
+
+def _on_new_thread(work: Callable[[], T]) -> T:
     results: list[T] = []
     errors: list[BaseException] = []
     running = _thread.allocate_lock()
