@@ -6,9 +6,11 @@ import argparse
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import nullcontext
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from shaderlens.analysis.steps import PausedCollector
 from shaderlens.cli.arguments import make_parser
 from shaderlens.cli.process import prepare_process
 
@@ -28,7 +30,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         if parsed.command in ("run", "precision"):
             import_module("shaderlens.runtime")  # It says what to install, if anything is missing.
-        status: int = import_module(f"shaderlens.cli.{parsed.command}").run(parsed)
+        with PausedCollector() if parsed.command == "compile" else nullcontext():
+            status: int = import_module(f"shaderlens.cli.{parsed.command}").run(parsed)
         sys.stdout.flush()
     except BrokenPipeError:  # The reader, such as `head`, has seen enough.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

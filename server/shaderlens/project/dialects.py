@@ -23,6 +23,7 @@ _BEFORE_DECLARED = "|".join(
         r"^(?!return\b)(?:\w+[ \t]+)*\w+(?=[ \t])",
     )
 )
+_SPELLED = re.compile(r"\w+")
 _MACRO_NAME = re.compile(r"#define\s+(\w+)")
 
 
@@ -48,8 +49,8 @@ def _among_builtin(path: str, evidence: str) -> tuple[str, str] | None:
 
 def _among(dialects: Mapping[str, Description], path: str, evidence: str) -> tuple[str, str] | None:
     for name, dialect in dialects.items():
-        if "files" in dialect and _matcher(tuple(dialect["files"]))(
-            os.path.abspath(path).replace(os.sep, "/")
+        if "files" in dialect and _is_among(
+            os.path.abspath(path).replace(os.sep, "/"), dialect["files"]
         ):
             return name, "its path"
         if "detect" in dialect and (found := re.search(dialect["detect"], evidence)):
@@ -57,11 +58,18 @@ def _among(dialects: Mapping[str, Description], path: str, evidence: str) -> tup
     return None
 
 
-@cache
-def _matcher(patterns: tuple[str, ...]) -> Callable[[str], bool | None]:
-    return matcher(
-        f"**/{each.lstrip('/')}" for pattern in patterns for each in expand_braces(pattern)
+def _is_among(path: str, files: list[str]) -> bool:
+    patterns = tuple(
+        f"**/{each.lstrip('/')}" for pattern in files for each in expand_braces(pattern)
     )
+    # Loading the matcher is a fifth of a cold compile, and few paths come close to a pattern.
+    is_close = any(
+        all(word in path for word in _SPELLED.findall(each.partition("[")[0])) for each in patterns
+    )
+    return is_close and bool(_matcher(patterns)(path))
+
+
+_matcher = cache(matcher)
 
 
 def applied(
