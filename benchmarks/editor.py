@@ -29,9 +29,13 @@ class Editor:
 
     def open(self, path: Path, text: str) -> list[Any]:
         self.uri = path.as_uri()
-        item = {"uri": self.uri, "languageId": "", "version": self._version, "text": text}
-        self._send(method="textDocument/didOpen", params={"textDocument": item})
+        self.announce(path, text)
         return self.diagnostics()
+
+    def announce(self, path: Path, text: str) -> None:
+        """Opens a file, and neither waits for it nor turns to it."""
+        item = {"uri": path.as_uri(), "languageId": "", "version": self._version, "text": text}
+        self._send(method="textDocument/didOpen", params={"textDocument": item})
 
     def edit(self, line: int, column: int, text: str, removed: int = 0, uri: str = "") -> None:
         self._version += 1

@@ -13,7 +13,7 @@ import commands
 import shaderlens
 from editing import Session, on_real_file
 from reference import Glslang
-from scaling import growth
+from scaling import growth, under_load
 from timing import Row
 from workload import shader
 
@@ -62,6 +62,9 @@ def print_growth(languages: list[str], scratch: Path) -> None:
     print("\n| Ten times the | Time | Memory |\n|---|--:|--:|")
     for what, time, memory in (row for each in languages for row in growth(scratch, each)):
         print(f"| {what} | {time:.1f}{_TIMES} | {memory:.1f}{_TIMES} |")
+    print("\n| With 10,000 lines open among 1,000 shaders | Cost |\n|---|--:|")
+    for what, cost in under_load(scratch / "workspace"):
+        print(f"| {what} | {cost} |")
 
 
 def print_speeds(rows: list[Row]) -> None:

@@ -1,12 +1,15 @@
-"""What ten times as much of one thing costs, in time and in memory."""
+"""What large inputs cost, in time and in memory."""
 
 from __future__ import annotations
 
+import subprocess
 import tracemalloc
 from collections.abc import Callable, Iterator
+from contextlib import closing
 from functools import partial
 from pathlib import Path
 
+from editor import Editor
 from shaderlens.project.project import Project
 from shaderlens.project.shader import Shader
 from shaderlens.source.text import Source
@@ -47,7 +50,7 @@ def _cost(folder: Path, name: str, text: str) -> tuple[float, int]:
 
 
 def growth(folder: Path, language: str) -> Iterator[tuple[str, float, float]]:
-    """Of a first analysis, in process."""
+    """Of a first analysis, in process, when there is ten times as much of one thing."""
     for number in range(5 * _SMALL):
         (folder / f"{number}.h").write_text(f"float h{number}() {{ return 1.0; }}\n")
     for what, text in _TEXTS.items():
@@ -56,3 +59,25 @@ def growth(folder: Path, language: str) -> Iterator[tuple[str, float, float]]:
             for count in (_SMALL, 10 * _SMALL)
         )
         yield f"{what}, {language.upper()}", large[0] / small[0], large[1] / small[1]
+
+
+def under_load(folder: Path) -> Iterator[tuple[str, str]]:
+    """A server with a 10,000-line file open among 1,000 shaders."""
+    folder.mkdir()
+    for seed in range(1_000):
+        (folder / f"{seed}.frag").write_text(shader(100, seed))
+    text, place = shader(10_000), {"line": 11, "character": 6}
+    with closing(Editor(folder, fades=True)) as editor:
+        editor.open(folder / "open.frag", text)
+        editor.ask_here("semanticTokens/full")
+        indexing = seconds(lambda: editor.ask("workspace/symbol", query="shade1"))
+        yield "The first search for a symbol", f"{indexing:.1f} s"
+        line = text[: text.index("weight = 0.5")].count("\n")
+        for number in range(2_000):
+            editor.edit(line, len("    float weight = 0."), str(number % 10), removed=1)
+            editor.diagnostics()
+        size = subprocess.check_output(["ps", "-o", "rss=", "-p", str(editor.server.pid)])
+        yield "Resident memory, after that and 2,000 edits", f"{int(size) // 1024} MB"
+        editor.announce(folder / "large.frag", shader(30_000))
+        waited = seconds(lambda: editor.ask_here("hover", position=place))
+        yield "A hover just after a 30,000-line file is opened", f"{waited * 1000:.0f} ms"
