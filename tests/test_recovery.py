@@ -127,7 +127,10 @@ def test_the_tree_of_hlsl_with_an_error_has_what_is_sound(text):
     assert len(diagnostics) == 1
 
 
-def test_a_structure_that_is_never_defined_is_not_compiled():
-    text = "struct S;\nfloat4 main(S s) : SV_Target { return s.colour; }"
+@pytest.mark.parametrize(
+    "declaration", ["struct S;", "struct S { float4 colour : C; float2 a[] : SV_ClipDistance; };"]
+)
+def test_an_input_with_no_size_is_not_compiled(declaration):
+    text = declaration + "\nfloat4 main(S s) : SV_Target { return s.colour; }"
     output, diagnostics = FORMS["spirv"](analyze(text, language="hlsl"))
     assert (output, [each.code for each in diagnostics]) == (None, ["unsupported"])

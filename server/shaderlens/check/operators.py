@@ -18,6 +18,10 @@ def comma(ctx: Context, node: syntax.Comma) -> Expression:
     return result
 
 
+def stray_list(ctx: Context, node: syntax.InitializerList) -> Expression:
+    return ctx.reject(Code.INITIALIZER, node, "", "a list cannot stand here")
+
+
 def condition(ctx: Context, node: syntax.Node) -> Expression:
     return as_condition(ctx, ctx.operand(node))
 

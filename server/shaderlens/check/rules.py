@@ -12,6 +12,7 @@ SHARED_RULES: dict[type, Callable[[Context, Any], Node]] = {
     syntax.Comma: operators.comma,
     syntax.Compound: statements.compound,
     syntax.Empty: statements.empty,
+    syntax.InitializerList: operators.stray_list,
     syntax.If: statements.branch,
     syntax.Loop: statements.loop,
     syntax.Switch: statements.switch,

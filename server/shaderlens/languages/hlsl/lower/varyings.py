@@ -14,7 +14,7 @@ from shaderlens.model.memory import location_count
 from shaderlens.model.nodes import Expression
 from shaderlens.model.program import interface_type
 from shaderlens.model.symbols import Qualifiers, Variable
-from shaderlens.model.types import FLOAT_TYPE, VOID, Array, Struct, Type, with_base
+from shaderlens.model.types import FLOAT_TYPE, VOID, Array, Struct, Type, is_unsized, with_base
 from shaderlens.target.stage import Stage
 from shaderlens.target.tables import expand_braces, gated_rows
 
@@ -98,6 +98,8 @@ def flattened(
     def visit(
         path: tuple[Variable | int, ...], type: Type, outer: Qualifiers, own: Qualifiers, first: int
     ) -> None:
+        if is_unsized(type):
+            low.refuse("an input or output that is an array with no size")
         if not outer.layout.keys() & {"semantic", "location"}:
             first = len(found)
         layout = {**own.layout, **outer.layout}
