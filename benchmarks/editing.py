@@ -19,7 +19,7 @@ from shaderlens.project.project import Project
 from shaderlens.project.shader import Shader
 from shaderlens.source.files import read_source
 from shaderlens.source.text import Source
-from timing import Action, Row, in_runs, seconds
+from timing import Action, Row, in_turns, seconds
 from workload import in_language, shader
 
 _EDITED_LINE = "    float weight = 0.5;"
@@ -33,6 +33,8 @@ float rare(float a1) { return RARE_GAIN * RARE_BIAS * rareScale; }
 _HEADER = "#define RARE_BIAS 1.0\n"
 _DIGIT_AFTER = {"global": "rareScale = ", "signature": "rare(float a", "macro": "RARE_GAIN "}
 _REQUESTS = ("hover", "definition", "signatureHelp", "completion")
+_BURST = 20
+"""Keystrokes in a row, as while someone types."""
 _TURNS = 100
 
 
@@ -70,7 +72,7 @@ class Session:
             yield self._row("Edit in a function, with unused code faded", self._faded_keystroke, {})
 
     def _row(self, what: str, action: Action, goals: dict[int, float], turns: int = _TURNS) -> Row:
-        ours, theirs = in_runs(action, self._theirs, turns)
+        ours, theirs = in_turns(action, self._theirs, turns, _BURST)
         return Row(what, self._input, ours, theirs, goals.get(self._lines))
 
     def _opening(self) -> Iterator[Row]:
@@ -210,6 +212,6 @@ def on_real_file(path: Path, root: Path, glslang: Glslang) -> Iterator[Row]:
         lines = sum(
             len(re.findall(r"(?m)^.*\S", each.analysis.preprocessed.text)) for each in views
         )
-        times = in_runs(keystroke, lambda: [each() for each in checks], _TURNS)
+        times = in_turns(keystroke, lambda: [each() for each in checks], _TURNS, _BURST)
     note = "" if is_accepted else " (glslang stops at an error)"
     yield Row("Edit in a real file", f"{path.name}, {lines:,} lines{note}", *times)

@@ -11,6 +11,7 @@ from typing import Any, Final, TypeVar
 T = TypeVar("T")
 
 _FRAMES = 72_000
+"""A dozen for each level of the deepest tree that is read."""
 _STACK_BYTES = 255 * 2**20
 """The most that Windows allows. Only what is used takes memory."""
 _PATIENCE = 0.2

@@ -39,7 +39,7 @@ def call(
             )
     else:
         result.precision = function.precision
-        for argument, parameter in zip(arguments, function.parameters):
+        for argument, parameter in zip(arguments, function.parameters, strict=True):
             precision.settle(argument, parameter.qualifiers.precision)
         if not function.intrinsic:
             note_call(ctx, function, node.callee)

@@ -88,21 +88,10 @@ class Checked(Deriving):
         """It was meant to declare a name that is not there, so that one is not undeclared."""
         self.may_call_ahead = False
         """It has a prototype or calls itself. Without either, no call can recur or lack a body."""
-        self._globals: list[Variable] | None = None
 
     @property
     def globals(self) -> list[Variable]:
-        if self._globals is None:
-            groups = (
-                each.statements for each in self.items if isinstance(each, nodes.Declarations)
-            )
-            self._globals = [
-                each.variable
-                for group in groups
-                for each in group
-                if isinstance(each, nodes.Declare)
-            ]
-        return self._globals
+        return self.derived(_globals)
 
     def has_layout_error(self, since: int = 0) -> bool:
         """Then a qualifier that seems to be missing may be the one that is wrong."""
@@ -247,3 +236,8 @@ class Context(Descent):
 
 Part = tuple[int, Checked]
 """A declaration's result, and the offset that its ranges count from."""
+
+
+def _globals(checked: Checked) -> list[Variable]:
+    groups = (each.statements for each in checked.items if isinstance(each, nodes.Declarations))
+    return [each.variable for group in groups for each in group if isinstance(each, nodes.Declare)]

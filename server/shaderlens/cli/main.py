@@ -30,6 +30,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         if parsed.command in ("run", "precision"):
             import_module("shaderlens.runtime")  # It says what to install, if anything is missing.
+        # A compile is soon over, and its imports too are faster without collections.
         with PausedCollector() if parsed.command == "compile" else nullcontext():
             status: int = import_module(f"shaderlens.cli.{parsed.command}").run(parsed)
         sys.stdout.flush()

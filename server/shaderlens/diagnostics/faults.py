@@ -11,5 +11,9 @@ def fault_problem(error: Exception, subject: str) -> Problem:
     import logging
 
     logging.getLogger("shaderlens").error("a fault while checking %s", subject, exc_info=error)
-    reason = f"a fault in shaderlens stopped the checking of {subject}: {error!r}"
+    reason = fault_reason("checking", subject, error)
     return Problem(Code.INTERNAL, 0, 1, "shaderlens", reason, "warning")
+
+
+def fault_reason(activity: str, subject: str, error: Exception) -> str:
+    return f"a fault in shaderlens stopped the {activity} of {subject}: {error!r}"

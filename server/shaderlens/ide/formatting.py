@@ -12,7 +12,7 @@ from shaderlens.incremental.pieces import Cut
 from shaderlens.preprocess.pieces import cutter_for
 from shaderlens.preprocess.tokens import TOKEN
 from shaderlens.project.workspace import ancestors
-from shaderlens.source.sequences import common_ends
+from shaderlens.source.sequences import common_text
 from shaderlens.source.text import Source, Span, unify_line_ends
 
 _USUAL_STYLE = """{BasedOnStyle: LLVM, IndentWidth: %d, TabWidth: %d, UseTab: %s, ColumnLimit: 100,
@@ -73,7 +73,7 @@ def formatted(
     old, new = source.text, unify_line_ends(done.stdout.decode(errors="replace"))
     if _tokens(old) != _tokens(new):
         raise FormatError("The text was left alone, since formatting would change its tokens.")
-    start, kept = common_ends(old, new)
+    start, kept = common_text(old, new)
     return Span(source, start, len(old) - kept), new[start : len(new) - kept]
 
 

@@ -85,8 +85,9 @@ def written_at(analysis: Analysis, base: int, occurrence: Occurrence) -> list[Sp
 
 def occurrence_at(cursor: Cursor) -> tuple[int, Occurrence] | None:
     """For a word in a macro's body, the first that it becomes."""
-    if cursor.occurrence or not cursor.word or not _definition_around(cursor):
-        return cursor.occurrence
+    own = cursor.occurrence
+    if own or not cursor.word or not _definition_around(cursor):
+        return own
     analysis = cursor.analysis
     return next(
         (

@@ -68,8 +68,8 @@ def _forms(cursor: Cursor, name: str, owner: Type | None) -> list[Form]:
     own = [each for prefix in prefixes for each in values.get(functions_key(prefix + name), ())]
     if (
         not own
-        and cursor.occurrence
-        and isinstance(chosen := cursor.occurrence[1].symbol, Function)
+        and (called := cursor.occurrence)
+        and isinstance(chosen := called[1].symbol, Function)
         and not chosen.builtin
     ):
         own = list(values.get(functions_key(chosen.name), [chosen]))

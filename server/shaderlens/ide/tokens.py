@@ -147,6 +147,7 @@ def _run(text: str, found: list[_Token], encoding: str) -> Run | None:
 def _runs_of(view: View, encoding: str, within: range | None) -> Iterator[tuple[int, int, Run]]:
     analysis, source = view.analysis, view.source
     output, text = analysis.preprocessed, source.text
+    skipped = output.inactive(source)
     for sites in output.definitions.values():
         for span in (each.span for each in sites if each.span.source is source):
             yield (
@@ -162,14 +163,16 @@ def _runs_of(view: View, encoding: str, within: range | None) -> Iterator[tuple[
         if own is source and (within is None or (start < within.stop and within.start < end)):
             kept, written = checked.derived(_Kept), text[start:end]
             if kept.written != written or kept.encoding != encoding:
-                found = _tokens_of(analysis, base, checked, Span(source, start, end))
+                found = _tokens_of(analysis, base, checked, Span(source, start, end), skipped)
                 kept.written, kept.encoding = written, encoding
                 kept.run = _run(written, found, encoding)
             if kept.run:
                 yield start, end, kept.run
 
 
-def _tokens_of(analysis: Analysis, base: int, checked: Checked, whole: Span) -> list[_Token]:
+def _tokens_of(
+    analysis: Analysis, base: int, checked: Checked, whole: Span, skipped: list[Span]
+) -> list[_Token]:
     source, first, last = whole
     output, found = analysis.preprocessed, dict[int, _Token]()
     is_verbatim = checked.text == output.code_of(source)[first:last]
@@ -194,11 +197,7 @@ def _tokens_of(analysis: Analysis, base: int, checked: Checked, whole: Span) -> 
                 span.start - first,
                 (span.start - first, span.end - first, TYPES.index(type), modifiers),
             )
-    for span in (
-        ()
-        if is_verbatim
-        else (each for each in output.inactive(source) if first <= each.start < last)
-    ):
+    for span in () if is_verbatim else (each for each in skipped if first <= each.start < last):
         shift = span.start - first
         found = {
             start: each for start, each in found.items() if not shift <= start < span.end - first

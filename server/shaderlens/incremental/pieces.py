@@ -45,8 +45,8 @@ class Cut(Generic[P]):
             index += 1
         pieces = old[:index]
         displaced: dict[str, P] = {}
+        # Where `old[index]` starts in the new text, if it is in the part that is the same.
         resumption = position + len(text) - len(self._text)
-        """Where `old[index]` starts in the new text, if it is in the part that is the same."""
         while True:
             while index < len(old) and resumption < max(position, len(text) - same_end):
                 displaced[old[index].text] = old[index]

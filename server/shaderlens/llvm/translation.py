@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, Self
 
 from shaderlens.diagnostics import codes
 from shaderlens.diagnostics.diagnostic import DiagnosticError, Problem
+from shaderlens.diagnostics.faults import fault_reason
 from shaderlens.llvm.code import Code, Line, Names, Val
 from shaderlens.llvm.constants import spelled
 from shaderlens.llvm.functions import Body
@@ -70,7 +71,7 @@ class Translation:
                 self.module, self.origin, codes.Code.UNSUPPORTED, f"cannot translate {error}"
             ) from None
         except Exception as error:
-            reason = f"a fault in shaderlens stopped the translating of {self._subject}: {error!r}"
+            reason = fault_reason("translating", self._subject, error)
             raise failure(self.module, self.origin, codes.Code.INTERNAL, reason) from error
 
     def translate(self) -> Self:

@@ -21,7 +21,6 @@ class Source(Deriving):
         self.text = text
         self._file = text
         """What lines are counted in."""
-        self._directives: str | None = None
         self._starts: list[int] = []
         self._numbers: list[int] = []
         """Of some lines. The rest are counted from those, so that an edit has little to update."""
@@ -33,16 +32,7 @@ class Source(Deriving):
     @property
     def directives(self) -> str:
         """Each `#` with the rest of its line, unless `//` stands right before it."""
-        if self._directives is None:
-            text, found = self.text, []
-            start = text.find("#")
-            while start >= 0:
-                end = text.find("\n", start) + 1 or len(text)
-                if not text.endswith(("//", "// ", "//\t"), 0, start):
-                    found.append(text[start:end])
-                start = text.find("#", end)
-            self._directives = "".join(found)
-        return self._directives
+        return self.derived(_directives)
 
     def lines(self) -> list[str]:
         return self._file.split("\n")
@@ -134,6 +124,17 @@ class Stretch(Located):
     def __init__(self, start: int, end: int) -> None:
         self.start = start
         self.end = end
+
+
+def _directives(source: Source) -> str:
+    text, found = source.text, []
+    start = text.find("#")
+    while start >= 0:
+        end = text.find("\n", start) + 1 or len(text)
+        if not text.endswith(("//", "// ", "//\t"), 0, start):
+            found.append(text[start:end])
+        start = text.find("#", end)
+    return "".join(found)
 
 
 def blank(text: str) -> str:

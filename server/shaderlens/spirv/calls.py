@@ -77,7 +77,7 @@ def _select(b: Builder, node: Call, _: list[str]) -> Id:
 
 def _split(b: Builder, node: Call, words: list[str]) -> Id:
     """The instruction gives a pair: the result and the `out` arguments, last first."""
-    arguments = list(zip(node.operands, node.function.parameters))
+    arguments = list(zip(node.operands, node.function.parameters, strict=True))
     inputs = [b.value(each) for each, parameter in arguments if "in" in parameter.qualifiers.flags]
     outputs = [
         (place_of(b, each), each.type, parameter.type)

@@ -7,6 +7,7 @@ from typing import Any
 
 from shaderlens.diagnostics.codes import Code
 from shaderlens.diagnostics.diagnostic import ProblemError
+from shaderlens.diagnostics.faults import fault_reason
 from shaderlens.model import nodes
 from shaderlens.model.program import Program
 from shaderlens.source.text import Span
@@ -72,7 +73,7 @@ def emit(
                 Code.UNSUPPORTED, start, end, "SPIR-V", f"cannot compile {error}"
             ) from None
         subject = b.instance.signature if b.instance else "the global declarations"
-        reason = f"a fault in shaderlens stopped the compiling of {subject}: {error!r}"
+        reason = fault_reason("compiling", subject, error)
         raise ProblemError(Code.INTERNAL, start, end, "SPIR-V", reason) from error
     if not settings.has_names:
         b.module.names.clear()
@@ -90,7 +91,6 @@ def _emit(b: Builder) -> None:
         workgroup_sizes(b)  # A type may depend on them, so they come first.
     declare_globals(b)
     for instance in b.in_order:
-        if not instance.is_emitted:
-            functions.emit_function(b, instance)
+        functions.emit_function(b, instance)
     b.position = 0, None
     declare_entry_point(b, entry.id)

@@ -62,6 +62,6 @@ def syntax_error(start: int, end: int, token: str, reason: str) -> Problem:
 
 def phrase_around(text: str, start: int, end: int) -> tuple[int, int]:
     """Widens a range to the `;` or brace on each side."""
-    stop = re.compile("[;{}]").search(text, end)
-    last = stop.start() + (stop[0] == ";") if stop else max(end, len(text) - text.endswith("\n"))
-    return max(text.rfind(mark, 0, start) for mark in ";{}") + 1, last
+    stop = re.compile("[;{}]|$").search(text, end)
+    assert stop is not None
+    return max(text.rfind(mark, 0, start) for mark in ";{}") + 1, stop.start() + (stop[0] == ";")

@@ -33,7 +33,7 @@ from shaderlens.target.stage import Stage
 
 def check_arguments(ctx: Context, call: Call) -> None:
     function = call.function
-    for parameter, argument in zip(function.parameters, call.operands):
+    for parameter, argument in zip(function.parameters, call.operands, strict=True):
         flags = parameter.qualifiers.flags
         if "spirv_literal" in flags or (function.builtin and "const" in flags):
             if parameter.name != "offsets" or not features.NV_GPU_SHADER5.is_in(ctx.dialect):

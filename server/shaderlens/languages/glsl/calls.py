@@ -165,7 +165,7 @@ def _instantiated(function: Function, types: Sequence[Type]) -> Function:
     if len(declared) != len(types):
         return function
     result = function.result
-    for position, (parameter, given) in enumerate(zip(declared, types)):
+    for position, (parameter, given) in enumerate(zip(declared, types, strict=True)):
         if isinstance(parameter.type, Wildcard) and parameter.type.accepts(given):
             declared[position] = parameter._replace(type=given)
             result = given if parameter.type is function.result else result

@@ -21,8 +21,8 @@ from shaderlens.target.dialect import Dialect
 
 _Lengths = dict[object, int]
 
-# These are declared longer than a device has room for.
 _RESOURCE_STORAGE = ("uniform", *BUFFER_STORAGE)
+# These are declared longer than a device has room for.
 _SIZED_BY_USE = ("gl_FragData", "gl_SecondaryFragDataEXT")
 _DYNAMIC_DRAW_BUFFERS = 8
 

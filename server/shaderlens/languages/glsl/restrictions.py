@@ -111,7 +111,7 @@ def _increment(ctx: Context, node: nodes.Increment) -> None:
 
 def _call(ctx: Context, node: nodes.Call) -> None:
     check_arguments(ctx, node)
-    for parameter, argument in zip(node.function.parameters, node.operands):
+    for parameter, argument in zip(node.function.parameters, node.operands, strict=True):
         if "out" in parameter.qualifiers.flags:
             _write(ctx, argument)
 

@@ -29,8 +29,10 @@ def masked(env: Environment, text: str) -> str:
         return name in _local_types(text) or bool(env.get(f"#type {name}"))
 
     def is_comparison(name: str) -> bool:
-        is_known = (name in ("Load", "Store", "template") or name in builtin_keywords()) or env.get(
-            f"#template {name}"
+        is_known = (
+            name in ("Load", "Store", "template")
+            or name in builtin_keywords()
+            or env.get(f"#template {name}")
         )
         return not is_known and not re.search(rf"\btemplate\s*<[^{{;]*\b{name}\b\s*[({{:<]", text)
 

@@ -32,6 +32,7 @@ from shaderlens.target.dialect import DESKTOP_VERSIONS, ES_VERSIONS
 from shaderlens.tracing import traced
 
 _CHOICES = ("language", "version", "stage", "target", "dialect")
+_OPTION_NAMES = {"version": "default-version"}
 _PREVIEW_SECONDS = 120
 
 
@@ -158,9 +159,7 @@ async def _preview(ls: Server, *arguments: Any) -> dict[str, str]:
     if not ls.settings.is_trusted:
         raise failure("no shader is run in a workspace that is not trusted")
     given = merged(ls.session.project.defaults, document.shader.choices)
-    options = [
-        f"--{'default-' * (key == 'version')}{key}={given[key]}" for key in _CHOICES if key in given
-    ]
+    options = [f"--{_OPTION_NAMES.get(key, key)}={given[key]}" for key in _CHOICES if key in given]
     options += [
         *(f"-D{each}" for each in given.get("defines", ())),
         *(f"-I{each}" for each in given.get("include_paths", ())),

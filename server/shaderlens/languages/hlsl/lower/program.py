@@ -10,6 +10,7 @@ from typing import Any
 from shaderlens.check.context import Part
 from shaderlens.diagnostics.codes import Code
 from shaderlens.diagnostics.diagnostic import ProblemError
+from shaderlens.diagnostics.faults import fault_reason
 from shaderlens.languages.hlsl.lower import access, conversions, intrinsics, operators, statements
 from shaderlens.languages.hlsl.lower.functions import define, lowered_function
 from shaderlens.languages.hlsl.lower.globals import declare_global
@@ -73,7 +74,7 @@ def _attempt(low: Lowering) -> Iterator[None]:
             return
         if isinstance(error, ProblemError):
             raise
-        reason = f"a fault in shaderlens stopped the compiling of this: {error!r}"
+        reason = fault_reason("compiling", "this", error)
         start, end = low.base + low.at.start, low.base + low.at.end
         raise ProblemError(Code.INTERNAL, start, end, "SPIR-V", reason) from error
 

@@ -47,10 +47,10 @@ class Lowering(Descent):
         self.lowered: dict[object, Variable] = {}
         """By the keys of the shader's variables."""
         self.functions: dict[Signature, Function] = {}
+        """Those that have been called, by the shader's signatures."""
         self.in_order: list[Signature] = []
         """Their keys, in a list that can grow while it is gone through."""
         self.namesakes: dict[str, int] = {}
-        """Those that have been called, by the shader's signatures."""
         self.writes_this: dict[Signature, bool] = {}
         self.items: list[tuple[int, Node]] = []
         self.modes: dict[str, Any] = {}
